@@ -1,0 +1,1 @@
+"""The chat adapters that ship with pbp. Each imports only `pbp.api`."""

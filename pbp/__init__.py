@@ -1,0 +1,1 @@
+"""pbp, a play-by-post engine. Its public surface is `pbp.api`."""

@@ -1,0 +1,140 @@
+"""The adapter protocol. An adapter translates and reports; the engine paces, splits and retries."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Protocol, Self, TypeAlias
+
+from pbp.api.incoming import Chat, Incoming
+from pbp.chat.message import Message
+from pbp.game.text import Refusal
+
+
+class BadSetting(Refusal):
+    """The operator must fix a setting. The reason is one line that names it."""
+
+
+@dataclass(frozen=True)
+class Toast:
+    """The answer to a tap, at most 200 characters and perhaps none."""
+
+    text: str = ""
+    refused: bool = False
+
+
+@dataclass(frozen=True)
+class CommandMenu:
+    """The commands to suggest, as (name, description), to speakers of one language."""
+
+    language: str
+    private: bool
+    commands: tuple[tuple[str, str], ...]
+
+
+class Host(Protocol):
+    """The engine, as an adapter sees it."""
+
+    async def receive(self, incoming: Incoming) -> Toast:
+        """Returns once the input is committed, waiting out storage faults. Confirm it only then."""
+
+    def menus(self) -> Sequence[CommandMenu]:
+        """One menu per language and kind of chat. The first language is the default."""
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    key: int
+    """Grows with each message, and stays the same when a delivery is retried."""
+    chat: Chat
+    message: Message
+    replaces: str | None = None
+    """The id of the message to edit, instead of sending a new one."""
+
+
+@dataclass(frozen=True)
+class Delivered:
+    message_id: str
+
+
+@dataclass(frozen=True)
+class TryLater:
+    """A passing fault, or a request to wait so many seconds."""
+
+    reason: str
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Moved:
+    new_id: str
+
+
+@dataclass(frozen=True)
+class Unreachable:
+    """The bot may not write in this chat or thread. Its messages wait until it is heard from."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Gone:
+    """The message to edit no longer exists."""
+
+
+@dataclass(frozen=True)
+class Rejected:
+    """The platform will never take this message."""
+
+    reason: str
+
+
+Delivery: TypeAlias = Delivered | TryLater | Moved | Unreachable | Gone | Rejected
+
+
+@dataclass(frozen=True)
+class Pace:
+    """At most `count` deliveries in any `seconds`, among all that name this `budget`."""
+
+    budget: str
+    count: int
+    seconds: float
+
+
+class Adapter(ABC):
+    """One chat platform, registered under the `pbp.adapters` entry point."""
+
+    name: ClassVar[str]
+    """Stored with every account and chat, so it can never change."""
+    max_length: ClassVar[int] = 4096
+    """The longest message, in UTF-16 units."""
+    max_styled: ClassVar[int] = 100
+    """The most runs in one message that are not plain."""
+
+    @classmethod
+    @abstractmethod
+    def configure(cls, settings: Mapping[str, str]) -> Self | None:
+        """The adapter, or None if the settings do not ask for it. May raise `BadSetting`."""
+
+    @abstractmethod
+    async def connect(self, host: Host) -> None:
+        """Returns once messages can be delivered, waiting out outages. May raise `BadSetting`."""
+
+    @abstractmethod
+    async def listen(self, host: Host) -> None:
+        """Hands every input to the host, until cancelled."""
+
+    @abstractmethod
+    async def deliver(self, outgoing: Outgoing) -> Delivery:
+        """Makes one attempt to send or edit a message."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Releases what `connect` took, even if it did not finish."""
+
+    def pace(self, chat: Chat) -> Sequence[Pace]:
+        """The rate limits that a delivery to this chat counts against."""
+        return ()
+
+    def secrets(self) -> Sequence[str]:
+        """Strings to blank out of every log line and traceback."""
+        return ()

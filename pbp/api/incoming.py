@@ -1,0 +1,104 @@
+"""What an adapter tells the engine.
+
+Every input has a `key`, unique within its adapter and the same when the platform delivers the
+input again: the engine acts on each key once.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from pbp.game.text import Text
+
+
+@dataclass(frozen=True)
+class Chat:
+    """A group, one thread of a group, or a private chat with the bot."""
+
+    id: str
+    thread: str = ""
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class Sender:
+    id: str
+    name: str
+    username: str | None = None
+    language: str | None = None
+    """The client's language tag, such as `es-MX`."""
+    private_chat: str | None = None
+    """Given only where the bot may write to anyone first. Otherwise the engine waits for them."""
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """The message that someone replied to. It has no sender if a bot or nobody in person sent it."""
+
+    sender: Sender | None
+    text: str
+    ours: bool = False
+
+
+@dataclass(frozen=True)
+class Said:
+    """A message. Commands start with a slash, and the adapter removes its own `@name` from them."""
+
+    key: str
+    chat: Chat
+    sender: Sender | None
+    """None when the platform hides who it was."""
+    text: str
+    message_id: str
+    quoted: Quoted | None = None
+    addressed: bool = False
+    """The command named this bot, so it cannot be meant for another."""
+    edited: bool = False
+    forwarded: bool = False
+
+
+@dataclass(frozen=True)
+class Pressed:
+    key: str
+    chat: Chat
+    sender: Sender
+    data: str
+
+
+@dataclass(frozen=True)
+class Added:
+    """The bot was added to a group."""
+
+    key: str
+    chat: Chat
+    sender: Sender | None
+    notice: Text | None = None
+    """What the bot cannot do there, and how to fix it."""
+
+
+@dataclass(frozen=True)
+class Removed:
+    """The bot was removed from a group, or blocked in a private chat."""
+
+    key: str
+    chat: Chat
+
+
+@dataclass(frozen=True)
+class Left:
+    """A person left a group."""
+
+    key: str
+    chat: Chat
+    sender: Sender
+
+
+@dataclass(frozen=True)
+class Renumbered:
+    """A group has a new id. Hearing it more than once is harmless."""
+
+    key: str
+    chat: Chat
+    new_id: str
+
+
+Incoming: TypeAlias = Said | Pressed | Added | Removed | Left | Renumbered

@@ -1,0 +1,1 @@
+"""Reads commands and taps, and words what happened for each reader."""

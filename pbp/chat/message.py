@@ -1,0 +1,38 @@
+"""A message as an adapter gets it: translated, and structure rather than markup."""
+
+from msgspec import Struct
+
+from pbp.game.text import Style
+
+
+class Run(Struct, frozen=True, omit_defaults=True):
+    """A stretch of text in one style. A mention carries the id of the account it points at."""
+
+    text: str
+    style: Style = Style.PLAIN
+    account: str = ""
+
+
+class Choice(Struct, frozen=True, omit_defaults=True):
+    """A button. `data` is at most 64 bytes of ASCII, and comes back in `Pressed`.
+
+    With no data, the button opens a private chat with the bot, which then hears `/start`.
+    """
+
+    label: str
+    data: str | None = None
+
+
+class Message(Struct, frozen=True, omit_defaults=True):
+    runs: tuple[Run, ...]
+    choices: tuple[tuple[Choice, ...], ...] = ()
+    silent: bool = False
+    """Arrives without a notification."""
+    reply_to: str | None = None
+    """The id of the message in the same chat that this one answers. It may be gone."""
+    wants_reply: bool = False
+    """Asks the person it mentions to type an answer. Such a message has no choices."""
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)

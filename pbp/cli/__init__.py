@@ -1,0 +1,1 @@
+"""The `pbp` program: configuration and wiring."""

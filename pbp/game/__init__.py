@@ -1,0 +1,1 @@
+"""The table: characters, checks, flows, prompts and dice. No I/O, clock or randomness."""
