@@ -1,0 +1,138 @@
+"""The adapter protocol, over one connection to the Bot API."""
+
+import asyncio
+import logging
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from typing import Self
+
+from telegram import Bot
+from telegram.constants import FloodLimit, MessageLimit
+from telegram.error import InvalidToken
+from telegram.request import HTTPXRequest
+
+from pbp.api import Adapter, Chat, Delivered, Delivery, Host, Outgoing, Pace, Rejected, TryLater
+from pbp_adapters.telegram.answers import PARALLEL_ANSWERS, Answers
+from pbp_adapters.telegram.errors import describe, to_delivery, wait_asked
+from pbp_adapters.telegram.menus import publish_menus
+from pbp_adapters.telegram.messages import send_or_edit
+from pbp_adapters.telegram.polling import Poller
+from pbp_adapters.telegram.settings import Settings, read_settings
+from pbp_adapters.telegram.timing import Backoff, Timing
+
+_log = logging.getLogger(__name__)
+
+PARALLEL_DELIVERIES = 8
+# With one for the poll and one for the menus, no kind of request can starve another.
+_CONNECTIONS = PARALLEL_DELIVERIES + PARALLEL_ANSWERS + 2
+
+
+class TelegramAdapter(Adapter):
+    name = "telegram"
+    max_length = int(MessageLimit.MAX_TEXT_LENGTH)
+    max_styled = int(MessageLimit.MESSAGE_ENTITIES)
+
+    def __init__(self, settings: Settings, timing: Timing) -> None:
+        self._settings = settings
+        self._timing = timing
+        self._slots = asyncio.Semaphore(PARALLEL_DELIVERIES)
+        self._resources = AsyncExitStack()
+        self._bot: Bot | None = None
+        self._poller: Poller | None = None
+
+    @classmethod
+    def configure(cls, settings: Mapping[str, str]) -> Self | None:
+        ours = read_settings(settings)
+        return None if ours is None else cls(ours, Timing())
+
+    async def connect(self, host: Host) -> None:
+        bot = self._open()
+        await self._log_in(bot)
+        answers = Answers(bot, self._timing, self.secrets())
+        self._resources.push_async_callback(answers.close)
+        poller = Poller(bot, answers, self._timing, self.secrets())
+        await poller.clear_webhook()
+        menus = asyncio.create_task(publish_menus(bot, host.menus(), self._timing, self.secrets()))
+        self._resources.push_async_callback(_stop, menus)
+        self._bot, self._poller = bot, poller
+        _log.info("Connected to Telegram as @%s", bot.username)
+
+    async def listen(self, host: Host) -> None:
+        if self._poller is None:
+            raise RuntimeError("The Telegram adapter must connect before it listens")
+        await self._poller.run(host)
+
+    async def deliver(self, outgoing: Outgoing) -> Delivery:
+        if self._bot is None:
+            return TryLater("Not connected to Telegram")
+        ids = (outgoing.replaces, outgoing.message.reply_to, outgoing.chat.thread)
+        if not all(id_.isdecimal() for id_ in ids if id_):
+            return Rejected("The message refers to an id that is not Telegram's")
+        try:
+            async with self._slots:
+                return Delivered(await send_or_edit(self._bot, outgoing))
+        except Exception as error:
+            # Not only TelegramError: PTB raises KeyError or TypeError on JSON of the wrong shape.
+            return to_delivery(error, outgoing.replaces, self.secrets())
+
+    async def close(self) -> None:
+        self._bot = self._poller = None
+        await self._resources.aclose()
+
+    def pace(self, chat: Chat) -> Sequence[Pace]:
+        if not self._settings.rate_limit:
+            return ()
+        # The topics of a forum share its budgets.
+        paces = [
+            Pace(f"telegram:chat:{chat.id}", int(FloodLimit.MESSAGES_PER_SECOND_PER_CHAT), 1),
+            Pace("telegram", int(FloodLimit.MESSAGES_PER_SECOND), 1),
+        ]
+        if not chat.private:
+            per_minute = int(FloodLimit.MESSAGES_PER_MINUTE_PER_GROUP)
+            paces.append(Pace(f"telegram:group:{chat.id}", per_minute, 60))
+        return paces
+
+    def secrets(self) -> Sequence[str]:
+        return self._settings.secrets
+
+    def _open(self) -> Bot:
+        # PTB prints this on a 429, though `wait_asked` takes both the old type and the new.
+        warnings.filterwarnings("ignore", ".*attribute `retry_after` will be of type")
+        seconds, root = self._timing.request, self._settings.api_url
+        request = HTTPXRequest(
+            connection_pool_size=_CONNECTIONS,
+            read_timeout=seconds,
+            write_timeout=seconds,
+            connect_timeout=seconds,
+            pool_timeout=seconds,
+        )
+        self._resources.push_async_callback(request.shutdown)
+        return Bot(
+            self._settings.token,
+            base_url=f"{root}/bot",
+            base_file_url=f"{root}/file/bot",
+            request=request,
+            get_updates_request=request,
+        )
+
+    async def _log_in(self, bot: Bot) -> None:
+        backoff = Backoff(self._timing)
+        while True:
+            try:
+                # Not `Bot.initialize`, which does the same but quotes the token in its error.
+                await bot.get_me()
+                return
+            except InvalidToken:
+                break
+            except Exception as error:
+                reason = describe(error, self.secrets())
+                _log.warning("Could not reach Telegram; trying again: %s", reason)
+                await backoff.wait(wait_asked(error))
+        # Raised out here so that it carries no trace of the server's answer.
+        raise self._settings.token_refused()
+
+
+async def _stop(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    await asyncio.wait([task])

@@ -1,0 +1,84 @@
+"""What Telegram's errors mean, in words that are safe to log."""
+
+import re
+from collections.abc import Iterable
+from datetime import timedelta
+
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Forbidden,
+    InvalidToken,
+    RetryAfter,
+    TelegramError,
+)
+
+from pbp.api import Delivered, Delivery, Gone, Moved, Rejected, TryLater, Unreachable
+
+_LONGEST_REASON = 300
+
+# Matched in lower case with spaces for underscores: Telegram has both `TOPIC_CLOSED` and prose.
+_GONE = ("message to edit not found", "message can't be edited", "message id invalid")
+_UNREACHABLE = (
+    "chat not found",
+    "user not found",
+    "peer id invalid",
+    "channel private",
+    "chat was deactivated",
+    "chat was deleted",
+    "not enough rights",
+    "have no rights",
+    "need administrator rights",
+    "chat write forbidden",
+    "chat send plain forbidden",
+    "chat restricted",
+    "thread not found",
+    "topic closed",
+    "topic deleted",
+)
+
+
+def describe(error: Exception, secrets: Iterable[str]) -> str:
+    """One line without the token, which a proxy's error page or an HTTP error may quote."""
+    reason = str(error)
+    if not isinstance(error, TelegramError):
+        reason = f"{type(error).__name__}: {reason}"
+    # PTB changes the case of a description, and a token in the wrong case still gives much away.
+    for secret in secrets:
+        reason = re.sub(re.escape(secret), "[token]", reason, flags=re.IGNORECASE)
+    return " ".join(reason.split())[:_LONGEST_REASON]
+
+
+def wait_asked(error: Exception) -> float | None:
+    """The seconds that a 429 asks for."""
+    if not isinstance(error, RetryAfter):
+        return None
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else float(wait)
+
+
+def is_passing(error: Exception) -> bool:
+    """Whether the same request could succeed later, with nobody doing anything about it."""
+    if isinstance(error.__cause__, TelegramError):
+        # The body was not JSON, so the status is a proxy's and says nothing about the request.
+        return True
+    return not isinstance(error, BadRequest | ChatMigrated | Forbidden | InvalidToken)
+
+
+def to_delivery(error: Exception, replaces: str | None, secrets: Iterable[str]) -> Delivery:
+    reason = describe(error, secrets)
+    words = str(error).lower().replace("_", " ")
+    if "entity too large" in words:
+        return Rejected(reason)
+    # A revoked token is no fault of the message, which can go out once the token is replaced.
+    if is_passing(error) or isinstance(error, InvalidToken):
+        return TryLater(reason, wait_asked(error))
+    if isinstance(error, ChatMigrated):
+        return Moved(str(error.new_chat_id))
+    if replaces is not None and "not modified" in words:
+        return Delivered(replaces)
+    if replaces is not None and any(phrase in words for phrase in _GONE):
+        return Gone()
+    if isinstance(error, Forbidden) or any(phrase in words for phrase in _UNREACHABLE):
+        return Unreachable(reason)
+    return Rejected(reason)

@@ -1,0 +1,107 @@
+"""The getUpdates loop. PTB's own confirms updates while they are only queued in memory."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from telegram import Bot
+from telegram.error import Conflict, InvalidToken, TelegramError
+
+from pbp.api import Host, Toast
+from pbp_adapters.telegram.answers import Answers
+from pbp_adapters.telegram.errors import describe, wait_asked
+from pbp_adapters.telegram.settings import TOKEN
+from pbp_adapters.telegram.timing import Backoff, Timing
+from pbp_adapters.telegram.updates import ALLOWED_UPDATES, to_incoming
+
+_log = logging.getLogger(__name__)
+
+# Keeps the loop from spinning against a server that does not hold a poll open.
+_SHORTEST_EMPTY_POLL = 0.1
+
+
+class Poller:
+    def __init__(self, bot: Bot, answers: Answers, timing: Timing, secrets: Sequence[str]) -> None:
+        self._bot = bot
+        self._answers = answers
+        self._timing = timing
+        self._secrets = secrets
+
+    async def clear_webhook(self) -> None:
+        """One attempt is enough: if a webhook remains, polling says so and this is tried again."""
+        try:
+            await self._bot.delete_webhook(drop_pending_updates=False)
+        except Exception as error:
+            _log.warning("Could not clear the webhook: %s", describe(error, self._secrets))
+
+    async def run(self, host: Host) -> None:
+        clock = asyncio.get_running_loop().time
+        backoff = Backoff(self._timing)
+        offset = None
+        while True:
+            started = clock()
+            try:
+                updates = await self._fetch(offset)
+            except Exception as error:
+                await self._recover(error)
+                await backoff.wait(wait_asked(error))
+                continue
+            backoff.reset()
+            # The offset has done its work. Kept, it would discard updates if ids restart below it.
+            offset = None
+            for update in updates:
+                await self._hand_over(update, host)
+                offset = update["update_id"] + 1
+            if not updates:
+                await asyncio.sleep(started + _SHORTEST_EMPTY_POLL - clock())
+
+    async def _fetch(self, offset: int | None) -> list[dict[str, Any]]:
+        # `Bot.get_updates` fails a whole batch for one update that it cannot parse, so this asks
+        # for plain JSON. PTB sends the odd spelling as getUpdates, without its warning to use that.
+        batch = await self._bot.do_api_request(
+            "get_Updates",
+            {
+                "offset": offset,
+                "timeout": self._timing.long_poll,
+                "allowed_updates": list(ALLOWED_UPDATES),
+            },
+            read_timeout=self._timing.long_poll + self._timing.request,
+        )
+        if not isinstance(batch, list):
+            raise TelegramError("The response is not a list of updates")
+        updates = [
+            update
+            for update in batch
+            if isinstance(update, dict) and isinstance(update.get("update_id"), int)
+        ]
+        if batch and not updates:
+            raise TelegramError("No update in the response has an id")
+        return updates
+
+    async def _hand_over(self, update: dict[str, Any], host: Host) -> None:
+        try:
+            incoming = to_incoming(update, self._bot.bot)
+        except Exception as error:
+            reason = describe(error, self._secrets)
+            _log.warning("Skipped update %s, which is unreadable: %s", update["update_id"], reason)
+            incoming = None
+        toast = Toast() if incoming is None else await host.receive(incoming)
+        query = update.get("callback_query")
+        if isinstance(query, dict) and "id" in query:
+            self._answers.give(str(query["id"]), toast)
+
+    async def _recover(self, error: Exception) -> None:
+        reason = describe(error, self._secrets)
+        if isinstance(error, Conflict) and "webhook" in reason.lower():
+            _log.error("A webhook is taking this bot's updates. Removing it in order to poll.")
+            await self.clear_webhook()
+        elif isinstance(error, Conflict):
+            _log.error(
+                "Another program is polling Telegram with this bot's token, and each will miss "
+                "what the other gets. Stop one of them."
+            )
+        elif isinstance(error, InvalidToken):
+            _log.error("Telegram no longer accepts %s. If it was revoked, set the new one.", TOKEN)
+        else:
+            _log.warning("Could not get updates from Telegram; trying again: %s", reason)

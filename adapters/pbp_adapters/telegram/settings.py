@@ -1,0 +1,89 @@
+"""The `PBP_TELEGRAM_*` settings. No complaint repeats a value, since any of them may be a token."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import quote, urlsplit
+
+from pbp.api import BadSetting, Domain
+
+_ = Domain("telegram")
+
+TOKEN = "PBP_TELEGRAM_TOKEN"
+API_URL = "PBP_TELEGRAM_API_URL"
+RATE_LIMIT = "PBP_TELEGRAM_RATE_LIMIT"
+OFFICIAL_API_URL = "https://api.telegram.org"
+
+# A server of one's own may hand out any token, so only what would break the URL is refused.
+_TOKEN_SHAPE = re.compile(r"[^\s/\\?#:]+:[^\s/\\?#]+")
+# Blanking out anything shorter would damage ordinary words in the log.
+_SHORTEST_LONE_SECRET = 16
+
+
+@dataclass(frozen=True)
+class Settings:
+    token: str = field(repr=False)
+    api_url: str
+    rate_limit: bool
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """Every spelling of the token, longest first so that none is left half blanked."""
+        encoded = quote(self.token, safe="")
+        forms = {
+            self.token,
+            encoded,
+            re.sub("%..", lambda escape: escape[0].lower(), encoded),
+            quote(self.token, safe=":"),
+        }
+        secret_half = self.token.partition(":")[2]
+        if len(secret_half) >= _SHORTEST_LONE_SECRET:
+            forms.add(secret_half)
+        return tuple(sorted(forms, key=lambda form: (-len(form), form)))
+
+    def token_refused(self) -> BadSetting:
+        if self.api_url == OFFICIAL_API_URL:
+            return BadSetting(
+                _("Telegram refused {setting}. Copy it again from @BotFather.", setting=TOKEN)
+            )
+        return BadSetting(
+            _("The server at {server} refused {setting}.", server=API_URL, setting=TOKEN)
+        )
+
+
+def read_settings(values: Mapping[str, str]) -> Settings | None:
+    token = _value(values, TOKEN)
+    if not token:
+        return None
+    if not (token.isascii() and token.isprintable() and _TOKEN_SHAPE.fullmatch(token)):
+        raise BadSetting(
+            _(
+                "{setting} is not a bot token. Copy the whole of it from @BotFather: "
+                "digits, a colon and a long code, with no spaces.",
+                setting=TOKEN,
+            )
+        )
+    api_url = _value(values, API_URL).rstrip("/") or OFFICIAL_API_URL
+    if not _is_server_root(api_url):
+        raise BadSetting(
+            _("{setting} must be a server's http:// or https:// address.", setting=API_URL)
+        )
+    rate_limit = _value(values, RATE_LIMIT).lower() or "on"
+    if rate_limit not in ("on", "off"):
+        raise BadSetting(_("{setting} must be on or off.", setting=RATE_LIMIT))
+    return Settings(token, api_url, rate_limit == "on")
+
+
+def _value(values: Mapping[str, str], name: str) -> str:
+    # Docker's --env-file and Windows' `set` keep the quotes that a shell would remove.
+    return values.get(name, "").strip().strip("\"'“”‘’").strip()
+
+
+def _is_server_root(url: str) -> bool:
+    if not url.isprintable() or re.search(r"[\s?#]", url):
+        return False
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
