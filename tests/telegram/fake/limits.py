@@ -1,0 +1,133 @@
+"""What Telegram refuses in a request, whoever it is for."""
+
+import math
+import re
+from collections import defaultdict
+from typing import Any, TypeAlias
+
+Json: TypeAlias = dict[str, Any]
+
+_ENTITY_TYPES = {"bold", "italic", "code", "strikethrough", "underline", "text_mention"}
+_SCOPES = {"default", "all_private_chats", "all_group_chats", "all_chat_administrators"}
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, description: str, **parameters: int) -> None:
+        super().__init__(description)
+        self.status = status
+        self.body: Json = {"ok": False, "error_code": status, "description": description}
+        if parameters:
+            self.body["parameters"] = parameters
+
+
+def bad(reason: str, **parameters: int) -> ApiError:
+    return ApiError(400, f"Bad Request: {reason}", **parameters)
+
+
+def forbidden(reason: str) -> ApiError:
+    return ApiError(403, f"Forbidden: {reason}")
+
+
+def too_many(seconds: int) -> ApiError:
+    return ApiError(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def covered(text: str, entity: Json) -> str:
+    start, end = entity["offset"], entity["offset"] + entity["length"]
+    return text.encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le")
+
+
+def checked_text(params: Json) -> tuple[str, list[Json]]:
+    """The text and entities as they would be shown, with outer white space trimmed."""
+    if "parse_mode" in params:
+        raise bad("can't parse entities: this server takes entities, not a parse_mode")
+    text, entities = params.get("text", ""), params.get("entities", [])
+    shown = text.strip()
+    if not shown:
+        raise bad("message text is empty")
+    if len(shown) > 4096 or len(text.encode()) > 32768:
+        raise bad("message is too long")
+    if len(entities) > 100:
+        raise bad("ENTITIES_TOO_LONG")
+    cut = utf16_length(text) - utf16_length(text.lstrip())
+    kept = []
+    for entity in entities:
+        _check_entity(text, entity)
+        start = max(entity["offset"] - cut, 0)
+        end = min(entity["offset"] + entity["length"] - cut, utf16_length(shown))
+        if start < end:
+            kept.append(entity | {"offset": start, "length": end - start})
+    return shown, kept
+
+
+def _check_entity(text: str, entity: Json) -> None:
+    offset, length = entity["offset"], entity["length"]
+    if entity["type"] not in _ENTITY_TYPES:
+        raise bad("can't parse entities: unsupported type")
+    if entity["type"] == "text_mention" and not isinstance(entity.get("user", {}).get("id"), int):
+        raise bad("can't parse entities: a mention needs a user")
+    if offset < 0 or length < 1 or offset + length > utf16_length(text):
+        raise bad("can't parse entities: an entity lies outside the text")
+    try:
+        covered(text, entity)
+    except UnicodeDecodeError:
+        raise bad("can't parse entities: an entity splits a UTF-16 symbol") from None
+
+
+def checked_keyboard(markup: Json) -> list[list[Json]]:
+    rows: list[list[Json]] = markup.get("inline_keyboard", [])
+    if any(len(row) > 8 for row in rows) or sum(map(len, rows)) > 100:
+        raise bad("reply markup is too long")
+    for button in (button for row in rows for button in row):
+        if not button.get("text", "").strip():
+            raise bad("BUTTON_TEXT_INVALID")
+        if ("url" in button) == ("callback_data" in button):
+            raise bad("text buttons are unallowed in the inline keyboard")
+        if "url" in button and not button["url"].startswith(("https://", "http://", "tg://")):
+            raise bad("BUTTON_URL_INVALID")
+        if "callback_data" in button and not 1 <= len(button["callback_data"].encode()) <= 64:
+            raise bad("BUTTON_DATA_INVALID")
+    return rows
+
+
+def check_menu(commands: list[Json], scope: str, language: str) -> None:
+    if scope not in _SCOPES:
+        raise bad("can't parse BotCommandScope: unsupported type specified")
+    if not re.fullmatch("([a-z]{2})?", language):
+        raise bad("invalid language code specified")
+    if len(commands) > 100:
+        raise bad("BOT_COMMANDS_TOO_MUCH")
+    for command in commands:
+        if not re.fullmatch("[a-z0-9_]{1,32}", command["command"]):
+            raise bad("BOT_COMMAND_INVALID")
+        if not 1 <= len(command["description"]) <= 256:
+            raise bad("BOT_COMMAND_DESCRIPTION_INVALID")
+
+
+class FloodControl:
+    """One message a second in a chat, 20 a minute in a group, and 30 a second in all."""
+
+    # Two requests sent exactly a second apart may arrive a little closer than that.
+    SLACK = 0.2
+
+    def __init__(self) -> None:
+        self._spent: dict[str, list[float]] = defaultdict(list)
+
+    def spend(self, chat_id: int, now: float) -> None:
+        budgets = [(f"chat {chat_id}", 1, 1), ("all", 30, 1)]
+        if chat_id < 0:
+            budgets.append((f"group {chat_id}", 20, 60))
+        wait = max(
+            self._spent[name][-count] + seconds - self.SLACK - now
+            if len(self._spent[name]) >= count
+            else 0
+            for name, count, seconds in budgets
+        )
+        if wait > 0:
+            raise too_many(math.ceil(wait))
+        for name, _, _ in budgets:
+            self._spent[name].append(now)

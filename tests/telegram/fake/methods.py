@@ -1,0 +1,156 @@
+"""The Bot API methods. Each runs with the world's lock held."""
+
+import time
+from collections.abc import Callable
+
+from tests.telegram.fake.limits import (
+    ApiError,
+    Json,
+    bad,
+    check_menu,
+    checked_keyboard,
+    checked_text,
+    forbidden,
+)
+from tests.telegram.fake.state import Answer, Room, World
+
+
+def get_me(world: World, params: Json) -> Json:
+    return world.bot | {"can_join_groups": True, "can_read_all_group_messages": not world.privacy}
+
+
+def delete_webhook(world: World, params: Json) -> bool:
+    world.webhook = ""
+    if params.get("drop_pending_updates"):
+        world.updates.clear()
+    return True
+
+
+def get_updates(world: World, params: Json) -> list[Json]:
+    if world.webhook:
+        raise ApiError(
+            409,
+            "Conflict: can't use getUpdates method while webhook is active; "
+            "use deleteWebhook to delete the webhook first",
+        )
+    world.allowed_updates = params.get("allowed_updates", world.allowed_updates)
+    offset = params.get("offset", 0)
+    this_poll = world.newest_poll = next(world.serial)
+    world.changed.notify_all()
+
+    def ready() -> bool:
+        if world.newest_poll != this_poll:
+            raise ApiError(
+                409,
+                "Conflict: terminated by other getUpdates request; "
+                "make sure that only one bot instance is running",
+            )
+        world.updates[:] = [update for update in world.updates if update["update_id"] >= offset]
+        return bool(world.updates) or world.closed
+
+    world.changed.wait_for(ready, params.get("timeout", 0))
+    return world.updates[: min(params.get("limit", 100), 100)]
+
+
+def send_message(world: World, params: Json) -> Json:
+    room = _writable_room(world, params)
+    if room.bot_status == "restricted":
+        raise bad("not enough rights to send text messages to the chat")
+    thread = params.get("message_thread_id")
+    if thread is not None and thread not in room.open_topics:
+        raise bad("message thread not found")
+    if thread is not None and not room.open_topics[thread]:
+        raise bad("TOPIC_CLOSED")
+    text, entities = checked_text(params)
+    markup = params.get("reply_markup", {})
+    keyboard = checked_keyboard(markup)
+    reply = params.get("reply_parameters", {})
+    original = room.posts.get(reply.get("message_id"))
+    if original and original.deleted:
+        original = None
+    if reply and not original and not reply.get("allow_sending_without_reply"):
+        raise bad("message to be replied not found")
+    _spend(world, room)
+    post = world.post(room, world.bot, text, thread)
+    post.entities, post.keyboard, post.reply_to = entities, keyboard, original
+    post.force_reply = markup if markup.get("force_reply") else None
+    post.silent = params.get("disable_notification", False)
+    room.bot_spoke_last = True
+    return post.json()
+
+
+def edit_message_text(world: World, params: Json) -> Json:
+    room = _writable_room(world, params)
+    post = room.posts.get(params["message_id"])
+    if post is None or post.deleted:
+        raise bad("message to edit not found")
+    if not post.from_bot or post.force_reply:
+        raise bad("message can't be edited")
+    markup = params.get("reply_markup", {})
+    if markup and "inline_keyboard" not in markup:
+        raise bad("inline keyboard expected")
+    text, entities = checked_text(params)
+    keyboard = checked_keyboard(markup)
+    _spend(world, room)
+    if (text, entities, keyboard) == (post.text, post.entities, post.keyboard):
+        raise bad(
+            "message is not modified: specified new message content and reply markup are exactly "
+            "the same as a current content and reply markup of the message"
+        )
+    post.text, post.entities, post.keyboard = text, entities, keyboard
+    post.edits += 1
+    return post.json()
+
+
+def answer_callback_query(world: World, params: Json) -> bool:
+    query_id, text = params["callback_query_id"], params.get("text", "")
+    if query_id not in world.answers or world.answers[query_id] is not None:
+        raise bad("query is too old and response timeout expired or query ID is invalid")
+    if len(text) > 200:
+        raise bad("MESSAGE_TOO_LONG")
+    world.answers[query_id] = Answer(text, params.get("show_alert", False))
+    return True
+
+
+def set_my_commands(world: World, params: Json) -> bool:
+    commands, language = params["commands"], params.get("language_code", "")
+    scope = params.get("scope", {"type": "default"})["type"]
+    check_menu(commands, scope, language)
+    world.menus[scope, language] = [(each["command"], each["description"]) for each in commands]
+    return True
+
+
+def _writable_room(world: World, params: Json) -> Room:
+    room = world.rooms.get(params["chat_id"])
+    if room is None:
+        raise bad("chat not found")
+    if room.migrated_to:
+        raise bad(
+            "group chat was upgraded to a supergroup chat", migrate_to_chat_id=room.migrated_to
+        )
+    match room.type, room.bot_status:
+        case "private", "left":
+            raise forbidden("bot can't initiate conversation with a user")
+        case "private", "kicked":
+            raise forbidden("bot was blocked by the user")
+        case _, "left":
+            raise forbidden(f"bot is not a member of the {room.type} chat")
+        case _, "kicked":
+            raise forbidden(f"bot was kicked from the {room.type} chat")
+    return room
+
+
+def _spend(world: World, room: Room) -> None:
+    if world.flood:
+        world.flood.spend(room.id, time.monotonic())
+
+
+METHODS: dict[str, Callable[[World, Json], object]] = {
+    "getMe": get_me,
+    "deleteWebhook": delete_webhook,
+    "getUpdates": get_updates,
+    "sendMessage": send_message,
+    "editMessageText": edit_message_text,
+    "answerCallbackQuery": answer_callback_query,
+    "setMyCommands": set_my_commands,
+}
