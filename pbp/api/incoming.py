@@ -32,7 +32,7 @@ class Sender:
 
 @dataclass(frozen=True)
 class Quoted:
-    """The message that someone replied to. It has no sender if a bot or nobody in person sent it."""
+    """The message that someone replied to. It has a sender only if a known person wrote it."""
 
     sender: Sender | None
     text: str

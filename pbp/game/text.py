@@ -40,7 +40,11 @@ class Domain:
 
     def words(self, context: str, spellings: str, /) -> Text:
         """Words that people type, separated by commas. The first is the one that is shown."""
-        return Text(self, spellings, context=context)
+        return Text(self, spellings, context=context, listing=True)
+
+    def variant(self, context: str, message: str, /, **values: Phrase) -> Text:
+        """A message that is translated apart from its twins, such as a feminine form."""
+        return Text(self, message, values, context=context)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Text:
     many: str | None = None
     count: int = 1
     context: str | None = None
+    listing: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,9 +90,8 @@ def code(phrase: Phrase) -> Styled:
 
 def joined(separator: str, parts: Iterable[Phrase | None]) -> Joined:
     """Joins the parts that are neither None nor empty."""
-    return Joined(
-        tuple(part for part in parts if not _is_empty(part) and part is not None), separator
-    )
+    kept = (part for part in parts if part is not None and not _is_empty(part))
+    return Joined(tuple(kept), separator)
 
 
 def lines(*parts: Phrase | None) -> Joined:
@@ -114,7 +118,7 @@ def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
 
 
-def _is_empty(phrase: Phrase | None) -> bool:
+def _is_empty(phrase: Phrase) -> bool:
     if isinstance(phrase, Styled):
         return _is_empty(phrase.phrase)
     return phrase == "" or (isinstance(phrase, Joined) and not phrase.parts)

@@ -1,0 +1,120 @@
+"""Keeps the chats in memory, and turns lines and button labels into inputs."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+from uuid import uuid4
+
+from pbp.api import (
+    Adapter,
+    Chat,
+    Choice,
+    Delivered,
+    Delivery,
+    Gone,
+    Host,
+    Message,
+    Outgoing,
+    Pressed,
+    Quoted,
+    Said,
+    Sender,
+    fold,
+)
+
+TABLE = "table"
+_GROUP = Chat("#")
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A message or an edit, as it reached the screen."""
+
+    key: int
+    where: str
+    """`TABLE`, or the name of the person whose private chat it is."""
+    message: Message
+    edit: bool = False
+
+
+class TerminalAdapter(Adapter):
+    name = "terminal"
+    max_length = 100_000
+    max_styled = 10_000
+
+    def __init__(self, language: str | None = None) -> None:
+        self._language = language
+        self._names: dict[str, str] = {}
+        self._messages: dict[int, tuple[Chat, Message]] = {}
+        self._unread: list[Shown] = []
+        self._questions: dict[str, Message] = {}
+        self._last_posts: dict[str, str] = {}
+
+    @classmethod
+    def configure(cls, settings: Mapping[str, str]) -> Self | None:
+        """It is driven by `pbp play`, and never served."""
+        return None
+
+    async def connect(self, host: Host) -> None:
+        """There is nothing to connect to."""
+
+    async def listen(self, host: Host) -> None:
+        await asyncio.Event().wait()
+
+    async def close(self) -> None:
+        """There is nothing to release."""
+
+    async def deliver(self, outgoing: Outgoing) -> Delivery:
+        chat, message = outgoing.chat, outgoing.message
+        id = int(outgoing.replaces or outgoing.key)
+        if outgoing.replaces and id not in self._messages:
+            return Gone()
+        self._messages[id] = (chat, message)
+        where = self._names.get(chat.id, chat.id) if chat.private else TABLE
+        self._unread.append(Shown(outgoing.key, where, message, bool(outgoing.replaces)))
+        if message.wants_reply:
+            self._questions.update({run.account: message for run in message.runs if run.account})
+        return Delivered(str(id))
+
+    def read(self) -> list[Shown]:
+        """What has arrived since the last time, in the order that the engine wrote it."""
+        unread, self._unread = self._unread, []
+        return sorted(unread, key=lambda shown: shown.key)
+
+    def say(self, name: str, text: str, *, private: bool = False, replying_to: str = "") -> Said:
+        """After a question at the table, that person's next line there is a reply to it."""
+        sender, quoted = self._sender(name), None
+        if not private:
+            if question := self._questions.pop(sender.id, None):
+                quoted = Quoted(None, question.text, ours=True)
+            if replying_to:
+                author = self._sender(replying_to)
+                quoted = Quoted(author, self._last_posts.get(author.id, ""))
+            self._last_posts[sender.id] = text
+        chat = Chat(sender.id, private=True) if private else _GROUP
+        return Said(uuid4().hex, chat, sender, text, uuid4().hex, quoted, addressed=True)
+
+    def press(self, name: str, text: str) -> Pressed | None:
+        """The newest button that this person can see whose label contains the text."""
+        sender, wanted = self._sender(name), fold(text)
+        for chat, choices in self.buttons(name):
+            matching = [choice for choice in choices if wanted in fold(choice.label)]
+            if matching:
+                best = min(matching, key=lambda c: (fold(c.label) != wanted, text not in c.label))
+                return Pressed(uuid4().hex, chat, sender, best.data or "")
+        return None
+
+    def buttons(self, name: str) -> list[tuple[Chat, list[Choice]]]:
+        """The live buttons that a person can see, by message, newest first."""
+        own = self._sender(name).id
+        return [
+            (chat, [choice for row in message.choices for choice in row if choice.data])
+            for _id, (chat, message) in sorted(self._messages.items(), reverse=True)
+            if message.choices and chat.id in (own, _GROUP.id)
+        ]
+
+    def _sender(self, name: str) -> Sender:
+        id = name.casefold()
+        name = self._names.setdefault(id, name)
+        return Sender(id, name, id.replace(" ", "_"), self._language, private_chat=id)

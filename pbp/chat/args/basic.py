@@ -1,0 +1,107 @@
+"""Arguments that need no game: one of some things, a keyword, free text, nothing at all."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from pbp.chat.command import Arg, Call, Unsure
+from pbp.chat.language import every_spelling
+from pbp.chat.matching import Candidate, Found, find, first_word, similar
+from pbp.chat.scene import label
+from pbp.game import limits
+from pbp.game.text import Phrase, Refusal, Text, _, joined, spaced
+from pbp.game.words import Term, fold
+
+T = TypeVar("T")
+
+
+def of_term(term: Term) -> Candidate[Term]:
+    return Candidate(term, label(term), term.id, term.names, term.hints)
+
+
+def of_words(value: T, words: Text, shown: Phrase | None = None) -> Candidate[T]:
+    return Candidate(value, shown or words, words.message.partition(",")[0], every_spelling(words))
+
+
+def choose(
+    text: str, candidates: Sequence[Candidate[T]], question: Phrase, *, columns: int = 2
+) -> tuple[T, str]:
+    """The one candidate that the text begins with. Anything else becomes a question."""
+    found = find(text, candidates)
+    if found is None:
+        raise unknown(text, candidates, question, columns=columns)
+    return only(found), found.rest
+
+
+def only(found: Found[T]) -> T:
+    if len(found.candidates) > 1:
+        answers = [(one.label, one.handle + found.rest) for one in found.candidates]
+        raise Unsure(_("Which do you mean by “{text}”?", text=found.head), answers)
+    return found.candidates[0].value
+
+
+def unknown(
+    text: str, candidates: Sequence[Candidate[T]], question: Phrase, *, columns: int = 2
+) -> Unsure | Refusal:
+    word, rest = first_word(text)
+    if close := similar(text, candidates):
+        answers = [(one.label, one.handle + after) for one, after in close]
+        return Unsure(_("I do not know “{text}”. Did you mean…", text=word), answers)
+    if not candidates:
+        return Refusal(_("There is nothing to choose from yet. See /help."))
+    answers = [(one.label, one.handle + rest) for one in candidates]
+    if word:
+        question = spaced(_("I do not know “{text}”.", text=word), question)
+    return Unsure(question, answers, missing=not word, columns=columns)
+
+
+def after_word(text: str, words: Text) -> str | None:
+    """The text after a keyword, if it begins with one."""
+    found = find(text.lstrip(), [of_words(None, words)], prefixes=False)
+    return found.rest.lstrip() if found else None
+
+
+def is_word(text: str, words: Text) -> bool:
+    return fold(text) in map(fold, every_spelling(words))
+
+
+def one_of(
+    usage: Phrase, question: Phrase, candidates: Callable[[Call], Sequence[Candidate[T]]]
+) -> Arg[T]:
+    return Arg(usage, lambda text, call: choose(text, candidates(call), question))
+
+
+def keyword(question: Phrase, meanings: Mapping[T, Text]) -> Arg[T]:
+    def candidates(call: Call) -> list[Candidate[T]]:
+        return [of_words(value, words) for value, words in meanings.items()]
+
+    return one_of(joined("|", meanings.values()), question, candidates)
+
+
+def optional(arg: Arg[T]) -> Arg[T | None]:
+    def read(text: str, call: Call) -> tuple[T | None, str]:
+        return arg.read(text, call) if text else (None, "")
+
+    return Arg(bracketed(arg.usage), read)
+
+
+def free_text(usage: Phrase, question: Phrase, most: int) -> Arg[str]:
+    def read(text: str, call: Call) -> tuple[str, str]:
+        if not (wanted := text.strip(" \n;")):
+            raise Unsure(question, typed=True, missing=True)
+        return limits.within(wanted, most), ""
+
+    return Arg(usage, read)
+
+
+def bracketed(usage: Phrase) -> Phrase:
+    return joined("", ["[", usage, "]"])
+
+
+def tidy_name(text: str) -> str:
+    """A name on one line, out of any quotes around it."""
+    name = " ".join(text.split()).strip(" ,;:")
+    if len(name) > 2 and name[0] + name[-1] in ('""', "“”", "«»") and name[0] not in name[1:-1]:
+        name = name[1:-1].strip()
+    if not fold(name) or name[0] in "#@/":
+        raise Refusal(_("That needs a name, and one that does not start with #, @ or /."))
+    return limits.within(name, limits.NAME)

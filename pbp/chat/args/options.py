@@ -1,0 +1,103 @@
+"""Reads options: `+1 Steady rest`, `Lucky hat +1 spades`, `Card sharp diamonds for hearts`."""
+
+import re
+
+from msgspec.structs import replace
+
+from pbp.chat.args.basic import after_word, of_term, tidy_name
+from pbp.chat.command import Call, Unsure
+from pbp.chat.matching import Candidate, find
+from pbp.game import limits
+from pbp.game.options import Option, Source
+from pbp.game.text import Refusal, _
+from pbp.game.words import Term, fold
+
+_FOR = _.words("swap", "for, instead of")
+_ON = _.words("skill", "on, to, in")
+_MODIFIER = re.compile(r"(?<![^\s(])\(?([-+−–—])\s?([0-9]+)(!?)\)?(?![^\s:,])[:,]?")
+
+
+def has_modifier(text: str) -> bool:
+    """Whether it begins or ends with one."""
+    text = text.strip()
+    return any(0 in (found.start(), len(text) - found.end()) for found in _MODIFIER.finditer(text))
+
+
+def read_option(text: str, source: Source) -> Option:
+    """A name with its modifier before or after it, or +1. Penalties and `+N!` are imposed."""
+    found = _MODIFIER.search(text)
+    if found is None:
+        return Option(tidy_name(text), source, 1)
+    if len(found[2]) > 4 or int(found[2]) > limits.MODIFIER:
+        raise Refusal(_("A modifier goes from −{most} to +{most}.", most=limits.MODIFIER))
+    modifier = int(found[2]) * (1 if found[1] == "+" else -1)
+    name = tidy_name(f"{text[: found.start()]} {text[found.end() :]}")
+    return Option(name, source, modifier, imposed=modifier < 0 or bool(found[3]))
+
+
+def read_lasting(text: str, source: Source, call: Call) -> Option:
+    """An option that outlives one check, so it may be limited to a skill or swap one."""
+    rules = call.draft.rules
+    skills = [of_term(term) for term in rules.skills(call.draft)]
+    targets = [*skills, *map(of_term, rules.effects())]
+    modifier = _MODIFIER.search(text)
+    if modifier and modifier.start() and (tail := text[modifier.end() :].strip()):
+        text, tail = text[: modifier.end()], after_word(tail, _ON) or tail
+        if (scope := _scope(tail, skills, targets)) is None:
+            raise Refusal(
+                _("“{text}” is not a skill. Name one, or leave it out.", text=tail[: limits.NAME])
+            )
+    else:
+        text, scope = _split_scope(text, skills, targets)
+    option = read_option(text, source)
+    match scope:
+        case [used, instead_of]:
+            bonus = option.modifier if modifier else 0
+            return replace(option, swap=used.id, skill=instead_of.id, modifier=bonus)
+        case [effect] if effect in rules.effects():
+            return replace(option, effect=effect.id)
+        case [skill]:
+            return replace(option, skill=skill.id)
+    return option
+
+
+def read_known(text: str, call: Call, source: Source) -> Option | None:
+    """One of the setting's own, if that is all that the text names. With no text, asks."""
+    known = [
+        Candidate(perk, term.name, f"#k{term.id}", term.names)
+        for term, perk in call.draft.rules.catalogue(call.draft)
+    ]
+    if not text:
+        question = _("Which one? You can also type your own, such as “Lucky hat +1”.")
+        answers = [(one.label, one.handle) for one in known if one.value.source is source]
+        raise Unsure(question, answers, missing=True, typed=True)
+    found = find(text, known, prefixes=False)
+    return found.candidates[0].value if found and not found.rest.strip() else None
+
+
+def _split_scope(
+    text: str, skills: list[Candidate[Term]], targets: list[Candidate[Term]]
+) -> tuple[str, list[Term]]:
+    """A skill's name at the end is a scope, except in a name such as "Ace of Spades"."""
+    words = text.split()[:40]
+    named = [Candidate(one.value, one.label, one.handle, one.names) for one in targets]
+    for cut in range(1, len(words)):
+        scope = _scope(" ".join(words[cut:]), named[: len(skills)], named)
+        if scope and fold(words[cut - 1]) not in ("of", "de"):
+            return " ".join(words[:cut]), scope
+    return text, []
+
+
+def _scope(
+    text: str, skills: list[Candidate[Term]], targets: list[Candidate[Term]]
+) -> list[Term] | None:
+    """One skill or effect, or two skills: the one to use, and the one it stands in for."""
+    first = find(text, targets, prefixes=False)
+    if first is None:
+        return None
+    if not first.rest.strip():
+        return [first.candidates[0].value]
+    second = find(after_word(first.rest, _FOR) or "", skills, prefixes=False)
+    if second and not second.rest.strip() and first.candidates[0] in skills:
+        return [first.candidates[0].value, second.candidates[0].value]
+    return None

@@ -1,0 +1,43 @@
+"""Everything that can be typed and shown in a game: the core's, and its rule system's."""
+
+from collections.abc import Iterable, Iterator
+from types import ModuleType
+
+from pbp.chat.command import Command
+from pbp.chat.commands import (
+    answers,
+    characters,
+    checks,
+    clock,
+    dice,
+    games,
+    guide,
+    pending,
+    perks,
+    seats,
+)
+from pbp.chat.system import RuleSystem
+
+_MODULES: tuple[ModuleType, ...] = (
+    checks,
+    pending,
+    characters,
+    dice,
+    perks,
+    answers,
+    clock,
+    games,
+    seats,
+    guide,
+)
+
+
+def commands(systems: Iterable[RuleSystem]) -> list[Command]:
+    """In the order that help and menus list them. Of two with one name, the first counts."""
+    core = [declared for module in _MODULES for declared in commands_in(module)]
+    return [*core, *(declared for system in systems for declared in system.commands)]
+
+
+def commands_in(module: ModuleType) -> Iterator[Command]:
+    """So that declaring a command in a module is all that it takes to add one."""
+    return (value for value in vars(module).values() if isinstance(value, Command))

@@ -1,0 +1,207 @@
+"""A command is declared once. Parsing, buttons, help and menus all come from the declaration."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+from msgspec import Struct
+
+from pbp.chat.notes import Note
+from pbp.chat.scene import Scene
+from pbp.chat.system import RuleSystem
+from pbp.game.draft import Draft
+from pbp.game.events import Event
+from pbp.game.flows import Prompt
+from pbp.game.state import Status
+from pbp.game.text import Phrase, Text, _
+
+T = TypeVar("T")
+
+PLAYING = frozenset({Status.PLAYING})
+UNENDED = frozenset({Status.PLAYING, Status.PAUSED})
+ALWAYS = frozenset(Status)
+
+NO_GAME_HERE = _("There is no game here. Start one with /newgame.")
+NO_GAME_OF_YOURS = _("You are in no game yet. Join one with /character in its group, or see /help.")
+
+
+class Access(Enum):
+    ANYONE = auto()
+    """Works with no game at all."""
+    TABLE = auto()
+    """Anyone in a game's chat."""
+    MEMBER = auto()
+    DIRECTOR = auto()
+
+
+class Unsure(Exception):
+    """An argument is missing or unclear, so the sender is asked.
+
+    Each answer is a button's label and the text that replaces the rest of the line.
+    """
+
+    def __init__(
+        self,
+        question: Phrase,
+        answers: Sequence[tuple[Phrase, str]] = (),
+        *,
+        missing: bool = False,
+        typed: bool = False,
+        columns: int = 2,
+    ) -> None:
+        super().__init__(question)
+        self.question = question
+        self.answers = answers
+        self.missing = missing
+        """Nothing was typed, so the optional arguments that follow are asked for too."""
+        self.typed = typed
+        """The answer can be typed."""
+        self.columns = columns
+
+    def after(self, read: str) -> Unsure:
+        """The same question, from an argument that had already read this much."""
+        self.answers = [(label, read + text) for label, text in self.answers]
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Arg(Generic[T]):
+    """`read` takes the rest of the line, and returns the value and what it left."""
+
+    usage: Phrase
+    read: Callable[[str, Call], tuple[T, str]]
+
+
+@dataclass(frozen=True)
+class Command:
+    names: Text
+    """From `_.words("command", …)`."""
+    summary: Text
+    run: Callable[[Call], Note | None]
+    access: Access
+    args: Sequence[Arg[Any]] = ()
+    example: Text | None = None
+    """Arguments that show it at its most useful."""
+    when: frozenset[Status] = UNENDED
+    featured: bool = False
+    """Listed by plain `/help`."""
+    secret: bool = False
+    """Whatever it answers goes to the sender in private."""
+
+    @property
+    def id(self) -> str:
+        return self.names.message.partition(",")[0]
+
+
+def command(
+    names: Text,
+    summary: Text,
+    access: Access,
+    *args: Arg[Any],
+    example: Text | None = None,
+    when: frozenset[Status] = UNENDED,
+    featured: bool = False,
+    secret: bool = False,
+) -> Callable[[Callable[[Call], Note | None]], Command]:
+    """Declares the decorated function as a command. What it returns is the reply."""
+    return lambda run: Command(names, summary, run, access, args, example, when, featured, secret)
+
+
+class Invocation(Struct, frozen=True, omit_defaults=True):
+    """A command on its way to being run. It is stored while a question about it is open."""
+
+    command: str
+    text: str = ""
+    guided: bool = False
+    """It is being filled in with buttons."""
+    typing: bool = False
+    """The sender would rather type the next answer."""
+    quote: str = ""
+    quoted: int | None = None
+    """The member whose post it replied to."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A person's place in one game."""
+
+    game: int
+    member: int
+    scene: Scene
+
+
+class Desk(Protocol):
+    """What the core's commands need beyond the game in front of them."""
+
+    @property
+    def systems(self) -> Mapping[str, RuleSystem]: ...
+
+    @property
+    def commands(self) -> Sequence[Command]:
+        """Those of the core and of this game's rule system."""
+
+    @property
+    def seat(self) -> Seat | None:
+        """The sender's, in the game that the command is for."""
+
+    @property
+    def draft(self) -> Draft: ...
+
+    def seats(self) -> Sequence[Seat]:
+        """The sender's, in every game that has not ended."""
+
+    def found_game(self, system: RuleSystem, name: str) -> dict[str, str]:
+        """Seats the sender at an empty game in this chat, and returns its seeds' hashes."""
+
+    def pick_game(self, game: int) -> None: ...
+
+    def set_own_language(self, language: str) -> None: ...
+
+    def loose_die(self, sides: int) -> int:
+        """A roll that belongs to no game."""
+
+    def event(self, number: int) -> Event: ...
+
+    def show(self, game: int, prompt: Prompt) -> None:
+        """Sends the sender a fresh copy of a prompt's card."""
+
+    def confide(self, note: Note) -> None:
+        """Tells the sender a secret."""
+
+
+@dataclass
+class Call:
+    """One use of a command. `call[ARG]` is that argument's value."""
+
+    invocation: Invocation
+    desk: Desk
+    private: bool
+    language: str
+    values: dict[Arg[Any], object] = field(default_factory=dict)
+
+    def __getitem__(self, arg: Arg[T]) -> T:
+        return cast(T, self.values[arg])
+
+    @property
+    def draft(self) -> Draft:
+        return self.desk.draft
+
+    @property
+    def seat(self) -> Seat:
+        assert self.desk.seat is not None, "the command's access should require a game"
+        return self.desk.seat
+
+    @property
+    def scene(self) -> Scene:
+        return self.seat.scene
+
+    @property
+    def member(self) -> int:
+        return self.seat.member
+
+    @property
+    def directs(self) -> bool:
+        return self.desk.seat is not None and self.draft.directs(self.member)

@@ -1,0 +1,1 @@
+"""The core's chat commands, a module for each part of play."""

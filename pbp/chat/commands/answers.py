@@ -1,0 +1,162 @@
+"""What can be done to an open check besides its own buttons, and approving ahead."""
+
+from pbp.chat.args.basic import after_word, free_text, is_word
+from pbp.chat.args.cast import ALL
+from pbp.chat.args.checks import open_check
+from pbp.chat.args.options import read_option
+from pbp.chat.command import PLAYING, Access, Arg, Call, Unsure, command
+from pbp.chat.matching import Candidate, find
+from pbp.chat.notes import Note
+from pbp.chat.views.options import word_trust
+from pbp.game import flows, limits, options
+from pbp.game.characters import Character
+from pbp.game.checks import flow
+from pbp.game.checks.approval import Approval
+from pbp.game.checks.check import Check
+from pbp.game.checks.pick import Pick
+from pbp.game.options import Source
+from pbp.game.text import Name, Phrase, Refusal, _, lines, spaced
+from pbp.game.words import same_name, spellings
+
+_NONE = _.words("trust", "none, nothing, off")
+_NOT = _.words("trust", "not, no")
+
+_ANY_CHECK = open_check(lambda prompt: True, _("There is no open check."))
+_DOOMED_CHECK = open_check(lambda prompt: True, _("There is no open check."), sure=False)
+_ALERT = open_check(
+    lambda prompt: isinstance(prompt.question, Pick),
+    _("That takes a check whose options are still being picked. See /pending."),
+)
+_APPROVAL = open_check(
+    lambda prompt: isinstance(prompt.question, Approval),
+    _("That takes a check that is waiting for approval. See /pending."),
+)
+_OPTION = free_text(
+    _("NAME [+N]"),
+    _("What helps here? Type it in a few words, such as “High ground”."),
+    limits.NOTE,
+)
+_NOTE = free_text(_("NOTE"), _("What should the player know? Type your note."), limits.NOTE)
+
+
+@command(
+    _.words("command", "option"),
+    _("Write an option of your own into your check"),
+    Access.MEMBER,
+    _ALERT,
+    _OPTION,
+    example=_("High ground"),
+    when=PLAYING,
+)
+def option(call: Call) -> Note:
+    prompt = flow.prompt_of(call.draft, call[_ALERT])
+    assert isinstance(prompt.question, Pick)
+    written = read_option(call[_OPTION], Source.WRITTEN)
+    flows.respond(call.draft, prompt, prompt.question.writing(call.draft, written))
+    if prompt.secret:
+        return Note(_("Added."))
+    return Note(
+        _("“{option}” is on the alert for {label}.", option=written.name, label=call[_ALERT].label)
+    )
+
+
+@command(
+    _.words("command", "return"),
+    _("Send a check back to its player, with a note"),
+    Access.DIRECTOR,
+    _APPROVAL,
+    _NOTE,
+    example=_("#3 The hat is at the saloon"),
+    when=PLAYING,
+)
+def send_back(call: Call) -> None:
+    prompt = flow.prompt_of(call.draft, call[_APPROVAL])
+    assert isinstance(prompt.question, Approval)
+    flows.respond(call.draft, prompt, flows.Done(prompt.question.sent_back(call[_NOTE])))
+
+
+@command(_.words("command", "cancel"), _("Cancel a check"), Access.DIRECTOR, _DOOMED_CHECK)
+def cancel(call: Call) -> None:
+    flow.cancel(call.draft, call[_DOOMED_CHECK])
+
+
+@command(
+    _.words("command", "answer"),
+    _("Answer a check in its player's place"),
+    Access.DIRECTOR,
+    _ANY_CHECK,
+    when=PLAYING,
+)
+def answer(call: Call) -> None:
+    call.desk.show(call.seat.game, flow.prompt_of(call.draft, call[_ANY_CHECK]))
+
+
+@command(
+    _.words("command", "allow"),
+    _("Approve a check's options ahead, so that its player rolls at once"),
+    Access.DIRECTOR,
+    _ALERT,
+)
+def allow(call: Call) -> None:
+    if call[_ALERT].allowed:
+        raise Refusal(_("The options of {label} are already allowed.", label=call[_ALERT].label))
+    flow.allow(call.draft, call[_ALERT])
+
+
+def _read_trust(text: str, call: Call) -> tuple[tuple[Name | None, bool], str]:
+    """An option or None for all of them, and whether to trust it."""
+    game = call.draft.game
+    if is_word(text, ALL) or is_word(text, _NONE):
+        return (None, is_word(text, ALL)), ""
+    names = _option_names(call)
+    if not text:
+        answers: list[tuple[Phrase, str]] = [(_("All options"), "all"), (_("None"), "none")]
+        for one in names:
+            trusted = any(same_name(one.value, name) for name in game.trusted)
+            label = spaced("✅" if trusted else "⬜", one.label)
+            answers.append((label, f"not {one.handle}" if trusted else one.handle))
+        raise Unsure(lines(word_trust(game), _("Which options may skip approval?")), answers)
+    negated = None if find(text, names, prefixes=False) else after_word(text, _NOT)
+    wanted = negated or text
+    found = find(wanted, names)
+    if found and len(found.candidates) == 1 and not found.rest.strip():
+        return (found.candidates[0].value, not negated), ""
+    return (read_option(wanted, Source.SITUATION).name, not negated), ""
+
+
+def _option_names(call: Call) -> list[Candidate[Name]]:
+    """Every option that the table knows of, once."""
+    draft = call.draft
+    known = [
+        *(
+            perk
+            for one in draft.all(Character)
+            if not one.npc
+            for perk in one.perks
+            if perk.matters
+        ),
+        *(option for check in draft.all(Check) if not check.secret for option in check.options),
+        *options.situation(draft),
+    ]
+    names = (*draft.game.trusted, *(option.name for option in known if not option.imposed))
+    by_handle = {next(iter(spellings(name))): name for name in names}
+    return [Candidate(name, name, key, tuple(spellings(name))) for key, name in by_handle.items()]
+
+
+_TRUST = Arg(_("all|none|[not] OPTION"), _read_trust)
+
+
+@command(
+    _.words("command", "trust"),
+    _("Let some options, or all, skip approval from now on"),
+    Access.DIRECTOR,
+    _TRUST,
+    example=_("Lucky hat"),
+    featured=True,
+)
+def trust(call: Call) -> None:
+    name, trusted = call[_TRUST]
+    if name is None:
+        options.trust_all(call.draft, trusted=trusted)
+    else:
+        options.trust_option(call.draft, name, trusted=trusted)

@@ -1,0 +1,39 @@
+"""Free dice."""
+
+from functools import partial
+
+from pbp.chat.command import Access, Arg, Call, Unsure, command
+from pbp.chat.notes import Note
+from pbp.chat.views.dice import word_roll
+from pbp.game import notation
+from pbp.game.state import Status
+from pbp.game.text import _
+
+_USUAL = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")
+
+
+def _read(text: str, call: Call) -> tuple[notation.Formula, str]:
+    if not text:
+        answers = [(dice, dice) for dice in _USUAL]
+        raise Unsure(_("Which dice?"), answers, typed=True, missing=True, columns=4)
+    return notation.parse(text), ""
+
+
+_FORMULA = Arg(_("DICE [LABEL]"), _read)
+
+
+@command(
+    _.words("command", "roll, r"),
+    _("Roll any dice"),
+    Access.ANYONE,
+    _FORMULA,
+    example=_("4d6kh3 + 1 strength"),
+    featured=True,
+)
+def roll(call: Call) -> Note | None:
+    """A roll in private stays private. Outside a game it comes from a seed that is not kept."""
+    if call.desk.seat is None or call.draft.game.status is Status.ENDED:
+        return Note(word_roll(call[_FORMULA].roll(call.desk.loose_die, None, hidden=False)))
+    roller = partial(call.draft.roll, hidden=call.private)
+    call.draft.tell(call[_FORMULA].roll(roller, call.member, hidden=call.private))
+    return None

@@ -1,0 +1,173 @@
+"""Starting, setting up, pausing and ending a game, and taking a step back."""
+
+from babel import Locale
+
+from pbp.chat.args.basic import after_word, choose, free_text, of_term, one_of, tidy_name
+from pbp.chat.command import (
+    ALWAYS,
+    NO_GAME_HERE,
+    NO_GAME_OF_YOURS,
+    PLAYING,
+    Access,
+    Arg,
+    Call,
+    Seat,
+    Unsure,
+    command,
+)
+from pbp.chat.language import languages
+from pbp.chat.matching import Candidate, find
+from pbp.chat.notes import Button, Invoke, Note
+from pbp.chat.scene import label
+from pbp.chat.system import RuleSystem
+from pbp.chat.views.games import language_name
+from pbp.game import limits, table, undo
+from pbp.game.state import Game, Status
+from pbp.game.text import Refusal, _, bold, lines
+
+
+def _read_system(text: str, call: Call) -> tuple[RuleSystem, str]:
+    """The first installed system is the default. The place is checked before anything is asked."""
+    if call.private:
+        raise Refusal(_("A game lives in a group. Add me to one and send /newgame there."))
+    if call.desk.seat and call.draft.game.status is not Status.ENDED:
+        raise Refusal(
+            _(
+                "{game} is being played here. Use another group or topic, "
+                "or have its director close it with /endgame.",
+                game=bold(call.draft.game.name),
+            )
+        )
+    systems = list(call.desk.systems.values())
+    known = [Candidate(one, label(one.term), one.term.id, one.term.names) for one in systems]
+    if found := find(text, known, prefixes=False):
+        return found.candidates[0].value, found.rest
+    if not text and len(systems) > 1:
+        raise Unsure(_("Which rules?"), [(one.label, one.handle) for one in known], missing=True)
+    return systems[0], text
+
+
+def _read_language(text: str, call: Call) -> tuple[tuple[str, bool], str]:
+    """A language, and whether it is meant for the game even though it was typed in private."""
+    known = [
+        Candidate(code, language_name(code), code, [_named(code, said) for said in languages()])
+        for code in languages()
+    ]
+    language, rest = choose(text, known, _("Which language?"))
+    for_game = after_word(rest, _FOR_THE_GAME)
+    return (language, for_game is not None), rest if for_game is None else for_game
+
+
+def _named(language: str, said_in: str) -> str:
+    return Locale.parse(language).get_language_name(said_in) or language
+
+
+def _games(call: Call) -> list[Candidate[Seat]]:
+    names = ((seat, seat.scene.state.game.name) for seat in call.desk.seats())
+    return [Candidate(seat, name, f"#g{seat.game}", (name,)) for seat, name in names]
+
+
+def _read_game(text: str, call: Call) -> tuple[Seat, str]:
+    if not call.private:
+        if call.desk.seat is None:
+            raise Refusal(NO_GAME_HERE)
+        return call.seat, ""
+    if not (games := _games(call)):
+        raise Refusal(NO_GAME_OF_YOURS)
+    return choose(text, games, _("Which game should your commands here go to?"))
+
+
+_FOR_THE_GAME = _.words("language", "game")
+_SYSTEM = Arg(_("[SYSTEM]"), _read_system)
+_GAME_NAME = free_text(_("NAME"), _("What is the game called?"), limits.NOTE)
+_GAME = Arg(_("[NAME]"), _read_game)
+_LANGUAGE = Arg("|".join(languages()), _read_language)
+_SETTING = one_of(
+    _("NAME"), _("Which setting?"), lambda call: list(map(of_term, call.draft.rules.settings()))
+)
+
+
+@command(
+    _.words("command", "newgame"),
+    _("Start a game here, with you as its director"),
+    Access.ANYONE,
+    _SYSTEM,
+    _GAME_NAME,
+    example=_("Tombstone"),
+)
+def newgame(call: Call) -> None:
+    system, name = call[_SYSTEM], tidy_name(call[_GAME_NAME])
+    hashes = call.desk.found_game(system, name)
+    setting = next((term.id for term in system.settings()), "")
+    table.begin(call.draft, Game(0, name, setting, call.language, (call.member,), hashes))
+    call.desk.pick_game(call.seat.game)
+
+
+@command(
+    _.words("command", "game"),
+    _("Pick the game that your private commands go to"),
+    Access.ANYONE,
+    _GAME,
+)
+def game(call: Call) -> Note:
+    call.desk.pick_game(call[_GAME].game)
+    name = bold(call[_GAME].scene.state.game.name)
+    return Note(_("What you send me in private now goes to {game}.", game=name))
+
+
+@command(
+    _.words("command", "language, lang"),
+    _("Set your language, or as director at the table, the game's"),
+    Access.ANYONE,
+    _LANGUAGE,
+)
+def language(call: Call) -> Note | None:
+    chosen, for_game = call[_LANGUAGE]
+    if call.directs and (for_game or not call.private):
+        table.set_language(call.draft, chosen)
+        return None
+    call.desk.set_own_language(chosen)
+    done = _("From now on I will write to you in {language}.", language=language_name(chosen))
+    if call.desk.seat is None or call.draft.game.language == chosen:
+        return Note(done)
+    if not call.directs:
+        return Note(lines(done, _("The table's language is up to the director.")))
+    return Note(done, [[Button(_("At the table too"), Invoke("language", f"{chosen} game"))]])
+
+
+@command(
+    _.words("command", "setting"),
+    _("Choose the setting: its skill names, gear and abilities"),
+    Access.DIRECTOR,
+    _SETTING,
+)
+def setting(call: Call) -> None:
+    table.set_setting(call.draft, call[_SETTING].id)
+
+
+@command(
+    _.words("command", "undo"),
+    _("Take back the last step"),
+    Access.DIRECTOR,
+    when=ALWAYS,
+    featured=True,
+)
+def take_back(call: Call) -> None:
+    undo.undo(call.draft, call.desk.event(undo.last_step(call.draft)))
+
+
+@command(_.words("command", "pause"), _("Pause the game"), Access.DIRECTOR, when=PLAYING)
+def pause(call: Call) -> None:
+    table.set_status(call.draft, Status.PAUSED)
+
+
+@command(_.words("command", "resume"), _("Resume the game"), Access.DIRECTOR, when=ALWAYS)
+def resume(call: Call) -> None:
+    if call.draft.game.status is Status.PLAYING:
+        raise Refusal(_("The game is not paused. See /pending for who is up."))
+    table.set_status(call.draft, Status.PLAYING)
+
+
+@command(_.words("command", "endgame"), _("End the game"), Access.DIRECTOR)
+def endgame(call: Call) -> None:
+    table.set_status(call.draft, Status.ENDED)

@@ -1,0 +1,102 @@
+"""`/start` and `/help`: what this person can do next."""
+
+from pbp.chat.args.basic import choose, is_word, of_words
+from pbp.chat.args.cast import ALL
+from pbp.chat.command import Access, Arg, Call, Command, command
+from pbp.chat.commands.pending import owed_by
+from pbp.chat.help import slash, summary, usage
+from pbp.chat.notes import Button, Invoke, Note
+from pbp.game.characters import Character, members, players
+from pbp.game.state import Status
+from pbp.game.text import Phrase, _, bold, lines, paragraphs
+
+
+def _read_topic(text: str, call: Call) -> tuple[Command | bool, str]:
+    """A command, or whether to list them all."""
+    if not text or is_word(text, ALL):
+        return bool(text), ""
+    known = [of_words(one, one.names, slash(one)) for one in call.desk.commands]
+    return choose(text.lstrip("/"), known, _("Which command?"))
+
+
+_TOPIC = Arg(_("[COMMAND|all]"), _read_topic)
+_PAYLOAD = Arg("", lambda text, call: (text, ""))
+
+
+@command(
+    _.words("command", "help"), _("What you can do, or how a command goes"), Access.ANYONE, _TOPIC
+)
+def guide(call: Call) -> Note:
+    topic = call[_TOPIC]
+    if isinstance(topic, Command):
+        return Note(lines(bold(topic.summary), usage(topic)))
+    if not topic:
+        return _overview(call)
+    known = call.desk.commands
+    return Note(
+        paragraphs(
+            lines(bold(_("For everyone")), *(summary(c) for c in known if not _for_director(c))),
+            lines(bold(_("For the director")), *(summary(c) for c in known if _for_director(c))),
+            _("Type any of them alone and I will ask for the rest. For an example: /help check"),
+        )
+    )
+
+
+@command(
+    _.words("command", "start"), _("Open your private chat with the bot"), Access.ANYONE, _PAYLOAD
+)
+def start(call: Call) -> Note:
+    overview = _overview(call)
+    if not call.private:
+        return overview
+    welcome = _("Hello! Your alerts will reach you here, so the table stays clear for the story.")
+    return Note(paragraphs(welcome, overview.text), overview.buttons)
+
+
+def _overview(call: Call) -> Note:
+    playing = call.desk.seat is not None and call.member in members(call.draft)
+    usable = [
+        c for c in call.desk.commands if c.featured and (call.directs or not _for_director(c))
+    ]
+    listing = lines(*map(summary, usable)) if playing else None
+    more = Button(_("All commands"), Invoke("help", "all"))
+    return Note(paragraphs(_next_step(call), listing), [[more]])
+
+
+def _next_step(call: Call) -> Phrase:
+    if call.desk.seat is None or call.draft.game.status is Status.ENDED:
+        if call.private:
+            return _(
+                "I run role-playing games by post. To direct one, add me to a group and send "
+                "/newgame there. To play, send /character in your game's group."
+            )
+        return _("I run role-playing games by post. Whoever will direct, send /newgame here.")
+    name = bold(call.draft.game.name)
+    if call.draft.game.status is Status.PAUSED:
+        return _("{game} is paused. The director can /resume it.", game=name)
+    if count := sum(call.private or not prompt.secret for prompt in owed_by(call.seat)):
+        return _.plural(
+            "{game} is waiting for {count} answer from you. See /pending.",
+            "{game} is waiting for {count} answers from you. See /pending.",
+            count,
+            game=name,
+        )
+    if not call.directs:
+        if call.member in players(call.draft):
+            return _(
+                "You play in {game}. Just write what your character does; "
+                "I will alert you when there is a check.",
+                game=name,
+            )
+        return _("{game} is being played. Join with /character.", game=name)
+    if not call.draft.all(Character):
+        return _("You direct {game}. Next, each player joins with /character.", game=name)
+    return _(
+        "You direct {game}. Narrate freely, and when an outcome is in doubt send /check, "
+        "alone or as a reply to a player's post.",
+        game=name,
+    )
+
+
+def _for_director(command: Command) -> bool:
+    return command.access is Access.DIRECTOR

@@ -1,0 +1,100 @@
+"""Runs a command: who may, then its arguments, then the command itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from pbp.chat.command import (
+    NO_GAME_HERE,
+    NO_GAME_OF_YOURS,
+    Access,
+    Call,
+    Command,
+    Invocation,
+    Unsure,
+)
+from pbp.chat.help import slash, usage
+from pbp.chat.language import every_spelling
+from pbp.chat.matching import likeness
+from pbp.chat.notes import Note
+from pbp.game import limits
+from pbp.game.characters import members
+from pbp.game.flows import ensure_playing
+from pbp.game.text import Phrase, Refusal, _, lines
+from pbp.game.words import fold
+
+MOST_ANSWERS = 60
+
+
+@dataclass(frozen=True)
+class Menu:
+    """A question about a command, and the command as each answer would complete it."""
+
+    question: Phrase
+    answers: Sequence[tuple[Phrase, Invocation]] = ()
+    typed: Invocation | None = None
+    """With no answers: what a typed reply is appended to."""
+    columns: int = 2
+
+
+def lookup(name: str, commands: Sequence[Command]) -> Command | None:
+    wanted = fold(name)
+    return next((c for c in commands if wanted in map(fold, every_spelling(c.names))), None)
+
+
+def resembling(invocation: Invocation, commands: Sequence[Command]) -> Menu | None:
+    """The commands that an unknown one may be a misspelling of."""
+    typed = fold(invocation.command[: limits.NAME])
+    scores = [
+        (max(likeness(typed, fold(name)) for name in every_spelling(command.names)), command)
+        for command in commands
+    ]
+    close = [command for score, command in sorted(scores, key=lambda s: -s[0]) if score >= 0.78]
+    answers = [(slash(command), replace(invocation, command=command.id)) for command in close[:3]]
+    question = _("I do not know /{name}. Did you mean…", name=typed)
+    return Menu(question, answers) if answers else None
+
+
+def perform(command: Command, call: Call) -> Note | Menu | None:
+    if command.access is not Access.ANYONE:
+        _admit(command, call)
+    line = rest = limits.within(call.invocation.text, limits.COMMAND)
+    for arg in command.args:
+        read = line[: len(line) - len(rest)]
+        try:
+            call.values[arg], rest = arg.read(rest.lstrip(), call)
+        except Unsure as unsure:
+            return _menu(unsure, replace(call.invocation, text=read))
+    if rest := rest.strip(" \n,;.!"):
+        unread = _("I did not understand “{text}”. It goes like this:", text=rest[: limits.NAME])
+        raise Refusal(lines(unread, usage(command)))
+    return command.run(call)
+
+
+def _admit(command: Command, call: Call) -> None:
+    """The one gate for who may use a command, typed or tapped."""
+    if call.desk.seat is None:
+        raise Refusal(NO_GAME_OF_YOURS if call.private else NO_GAME_HERE)
+    if command.access is Access.DIRECTOR and not call.directs:
+        directors = call.scene.names(call.draft.game.directors)
+        raise Refusal(_("Only the director can do that. Ask {names}.", names=directors))
+    if command.access is Access.MEMBER and call.member not in members(call.draft):
+        raise Refusal(_("You are not in this game yet. Join with /character."))
+    if call.draft.game.status not in command.when:
+        ensure_playing(call.draft)
+
+
+def _menu(unsure: Unsure, so_far: Invocation) -> Menu:
+    typing = so_far.typing or not unsure.answers
+    so_far = replace(so_far, guided=so_far.guided or unsure.missing, typing=False)
+    answers = [
+        (label, replace(so_far, text=f"{so_far.text} {text}".strip()))
+        for label, text in unsure.answers[:MOST_ANSWERS]
+    ]
+    if not unsure.typed and len(unsure.answers) <= MOST_ANSWERS:
+        return Menu(unsure.question, answers, columns=unsure.columns)
+    if typing:
+        return Menu(unsure.question, typed=so_far)
+    answers.append((_("✍️ Type it"), replace(so_far, typing=True)))
+    return Menu(unsure.question, answers, columns=unsure.columns)

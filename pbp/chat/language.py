@@ -1,0 +1,109 @@
+"""Turns wording into one reader's language."""
+
+import gettext
+import io
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+from string import Formatter
+from typing import assert_never
+
+from pbp.chat.message import Run
+from pbp.data import folder
+from pbp.game.text import Domain, Joined, Phrase, Style, Styled, Text
+
+SOURCE = "en"
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    translated = folder("locales").glob("*/LC_MESSAGES/pbp.po")
+    return (SOURCE, *sorted(path.parents[1].name for path in translated))
+
+
+def supported(tag: str | None) -> str | None:
+    """The language that a tag such as `es-MX` or `es_ES.UTF-8` stands for, if we speak it."""
+    language = (tag or "").replace("_", "-").replace(".", "-").split("-")[0].lower()
+    return language if language in languages() else None
+
+
+def translate(phrase: Phrase, language: str) -> tuple[Run, ...]:
+    runs = _runs(phrase, language, Style.PLAIN, "")
+    alike = groupby((run for run in runs if run.text), key=lambda run: (run.style, run.account))
+    return tuple(Run("".join(run.text for run in group), *look) for look, group in alike)
+
+
+def plain(phrase: Phrase, language: str) -> str:
+    return "".join(run.text for run in translate(phrase, language))
+
+
+def as_name(phrase: Phrase) -> dict[str, str]:
+    """A phrase in every language, which unlike the phrase itself can be stored."""
+    return {language: plain(phrase, language) for language in languages()}
+
+
+def spellings_in(words: Text, language: str) -> tuple[str, ...]:
+    listing = _catalog(words.domain, language).pgettext(words.context or "", words.message)
+    return tuple(word.strip() for word in listing.split(","))
+
+
+def every_spelling(words: Text) -> tuple[str, ...]:
+    return tuple(word for language in languages() for word in spellings_in(words, language))
+
+
+def _runs(phrase: Phrase, language: str, style: Style, account: str) -> Iterator[Run]:
+    match phrase:
+        case str() | int():
+            yield Run(str(phrase), style, account)
+        case dict():
+            spelled = phrase.get(language) or phrase.get(SOURCE) or next(iter(phrase.values()))
+            yield Run(spelled, style, account)
+        case Styled():
+            yield from _runs(phrase.phrase, language, phrase.style, phrase.account)
+        case Joined():
+            for joint, part in zip(_joints(phrase, language), phrase.parts, strict=False):
+                yield Run(joint, style, account)
+                yield from _runs(part, language, style, account)
+        case Text():
+            for literal, name, _spec, _conversion in Formatter().parse(_template(phrase, language)):
+                yield Run(literal, style, account)
+                if name:
+                    yield from _runs(phrase.values[name], language, style, account)
+        case _:
+            assert_never(phrase)
+
+
+def _template(text: Text, language: str) -> str:
+    if text.listing:
+        return spellings_in(text, language)[0]
+    catalog = _catalog(text.domain, language)
+    if text.context is not None:
+        return catalog.pgettext(text.context, text.message)
+    if text.many is not None:
+        return catalog.ngettext(text.message, text.many, text.count)
+    return catalog.gettext(text.message)
+
+
+def _joints(joined: Joined, language: str) -> list[str]:
+    """What goes before each part."""
+    if joined.separator is not None:
+        return ["", *[joined.separator] * len(joined.parts)]
+    from babel.lists import format_list
+
+    return format_list(["\0"] * len(joined.parts), locale=language).split("\0")
+
+
+@cache
+def _catalog(domain: Domain, language: str) -> gettext.NullTranslations:
+    """Compiled in memory, so that there is no build step and no stale file."""
+    path = (domain.locales or folder("locales")) / language / "LC_MESSAGES" / f"{domain.name}.po"
+    if not path.is_file():
+        return gettext.NullTranslations()
+    # Imported late: `pbp --help` in English needs none of Babel.
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = io.BytesIO()
+    write_mo(compiled, read_po(io.StringIO(path.read_text("utf-8-sig")), abort_invalid=True))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)

@@ -1,0 +1,102 @@
+"""Messages before they are translated: what they say, their buttons, and who may read them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeAlias
+
+from pbp.game.text import Phrase, spaced
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Answers the prompt whose card it is on. At most 36 ASCII characters."""
+
+    choice: str
+
+
+@dataclass(frozen=True)
+class Invoke:
+    """Does what typing the command would. On a card or a post, the text is short ASCII."""
+
+    command: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class FromMenu:
+    menu: int
+    position: int
+
+
+@dataclass(frozen=True)
+class Button:
+    label: Phrase
+    action: Choose | Invoke | FromMenu | None
+    """None opens a private chat with the bot."""
+
+
+Rows: TypeAlias = Sequence[Sequence[Button]]
+
+
+def grid(buttons: Iterable[Button], columns: int) -> list[list[Button]]:
+    flat = list(buttons)
+    return [flat[start : start + columns] for start in range(0, len(flat), columns)]
+
+
+def toggle(label: Phrase, key: str, *, on: bool) -> Button:
+    return Button(spaced("✅" if on else "⬜", label), Choose(f"{'off' if on else 'on'}:{key}"))
+
+
+@dataclass(frozen=True)
+class Note:
+    text: Phrase
+    buttons: Rows = ()
+
+
+class Place(Enum):
+    TABLE = "table"
+    HERE = "here"
+    """Wherever the person who caused it was writing."""
+
+
+@dataclass(frozen=True)
+class Privately:
+    """To each member in private. Unless it is secret, the table is the fallback."""
+
+    members: tuple[int, ...]
+    secret: bool = False
+
+
+Audience: TypeAlias = Place | Privately
+
+
+@dataclass(frozen=True)
+class Post:
+    """Tells a fact. The headline alone is what `/undo` quotes."""
+
+    headline: Phrase
+    details: Phrase | None = None
+    to: Audience = Place.TABLE
+    buttons: Rows = ()
+    icon: str = ""
+    notify: bool = False
+    result: bool = False
+    """An undo marks it as undone."""
+    sent: bool = True
+    """False when a card already says it."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """A message that shows a document, and is edited as the document changes."""
+
+    title: Phrase
+    body: Phrase | None = None
+    buttons: Rows = ()
+    ending: Phrase | None = None
+    """What stays under the title once the document is gone, given the facts that removed it."""
+    table_buttons: Rows = ()
+    """More buttons, for when a private card has to be shown at the table."""
+    task: Phrase | None = None
+    """For a prompt, what is being asked, in a few words."""

@@ -1,0 +1,85 @@
+"""What a view gets to look at, and the registry that finds the view for each thing."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from pbp.chat.notes import Card, Post, Privately
+from pbp.chat.system import RuleSystem
+from pbp.game.characters import Character
+from pbp.game.flows import Question
+from pbp.game.records import Document, Fact
+from pbp.game.state import State
+from pbp.game.text import Phrase, Style, Styled, _, listed, spaced
+from pbp.game.words import Term
+
+F = TypeVar("F", bound=Fact)
+Shown = TypeVar("Shown", bound=Document | Question)
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    account: str = ""
+    username: str | None = None
+    reachable: bool = False
+    """The bot can write to them in private."""
+    present: bool = True
+    """They have not left the chat or the game."""
+
+    @property
+    def mention(self) -> Phrase:
+        return Styled(self.name, Style.MENTION, self.account) if self.account else self.name
+
+
+@dataclass(frozen=True)
+class Scene:
+    state: State
+    system: RuleSystem
+    people: Mapping[int, Person]
+    """By member number."""
+    facts: Sequence[Fact] = ()
+    """What has just happened."""
+
+    def name(self, member: int | None) -> Phrase:
+        return _("The director") if member is None else self.people[member].name
+
+    def names(self, members: Iterable[int]) -> Phrase:
+        return listed(map(self.name, members))
+
+    def mentions(self, members: Iterable[int]) -> Phrase:
+        return listed(self.people[member].mention for member in members)
+
+    def character(self, id: int) -> Character:
+        return self.state.get(Character, id)
+
+    def skill(self, id: str) -> Phrase:
+        return label(next((t for t in self.system.skills(self.state) if t.id == id), Term(id, id)))
+
+    def difficulty(self, id: str) -> Phrase:
+        return label(self.system.difficulty(self.state, id) or Term(id, id))
+
+    def directors(self, *, secret: bool) -> Privately:
+        return Privately(self.state.game.directors, secret)
+
+    def happened(self, kind: type[F]) -> list[F]:
+        return [fact for fact in self.facts if isinstance(fact, kind)]
+
+
+def label(term: Term) -> Phrase:
+    return spaced(term.icon, term.name)
+
+
+@dataclass(frozen=True)
+class Views:
+    """A module's views. Decorate each function with the kind of thing that it words."""
+
+    posts: dict[type, Callable[[Any, Scene], Iterable[Post]]] = field(default_factory=dict)
+    cards: dict[type, Callable[[Any, Scene], Card | None]] = field(default_factory=dict)
+
+    def fact(self, kind: type[F]) -> Callable[[Callable[[F, Scene], Iterable[Post]]], None]:
+        return lambda view: self.posts.update({kind: view})
+
+    def card(self, kind: type[Shown]) -> Callable[[Callable[[Shown, Scene], Card | None]], None]:
+        """A question's card goes to whoever must answer it; a document's goes to the table."""
+        return lambda view: self.cards.update({kind: view})

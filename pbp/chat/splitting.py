@@ -1,0 +1,44 @@
+"""Cuts a long message into parts that a platform takes."""
+
+from msgspec.structs import replace
+
+from pbp.chat.message import Message, Run
+from pbp.game.text import Style
+
+
+def split(message: Message, max_length: int, max_styled: int) -> list[Message]:
+    """Parts in order: the first one notifies and quotes, and the last one has the buttons."""
+    parts = []
+    runs = message.runs
+    while (cut := _cut(runs, max_length, max_styled)) is not None:
+        parts.append(_slice(runs, 0, cut))
+        runs = _slice(runs, cut, None)
+    if not parts:
+        return [message]
+    parts = [part for part in (*parts, runs) if any(run.text.strip() for run in part)]
+    messages = [Message(part, silent=True) for part in parts]
+    messages[0] = replace(messages[0], silent=message.silent, reply_to=message.reply_to)
+    messages[-1] = replace(messages[-1], choices=message.choices, wants_reply=message.wants_reply)
+    return messages
+
+
+def _cut(runs: tuple[Run, ...], max_length: int, max_styled: int) -> int | None:
+    """Where the first part ends: after a line if it can, else after a word. None if all fits."""
+    text = "".join(run.text for run in runs)
+    fits = len(text.encode("utf-16-le")[: 2 * max_length].decode("utf-16-le", "ignore"))
+    styled = [position for position, run in enumerate(runs) if run.style is not Style.PLAIN]
+    if len(styled) > max_styled:
+        fits = min(fits, sum(len(run.text) for run in runs[: styled[max_styled]]))
+    if fits == len(text):
+        return None
+    return (text.rfind("\n", fits // 2, fits) + 1) or (text.rfind(" ", fits // 2, fits) + 1) or fits
+
+
+def _slice(runs: tuple[Run, ...], start: int, end: int | None) -> tuple[Run, ...]:
+    kept, offset = [], 0
+    for run in runs:
+        text = run.text[max(start - offset, 0) : None if end is None else max(end - offset, 0)]
+        offset += len(run.text)
+        if text:
+            kept.append(replace(run, text=text))
+    return tuple(kept)

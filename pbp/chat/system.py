@@ -1,0 +1,61 @@
+"""The rule-system protocol: the mechanics, plus how they are typed and worded."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, ClassVar
+
+from pbp.game.characters import Character
+from pbp.game.checks.check import Roll
+from pbp.game.rules import Rules
+from pbp.game.state import State
+from pbp.game.text import Phrase, Refusal, _
+from pbp.game.words import Term
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+    from pbp.chat.command import Command
+    from pbp.chat.scene import Scene, Views
+
+
+class RuleSystem(Rules):
+    """Registered under the `pbp.rules` entry point, with its id as the name."""
+
+    term: ClassVar[Term]
+    """Its id, which is stored with every game, and what people call it."""
+    commands: ClassVar[Sequence[Command]] = ()
+    views: ClassVar[Sequence[Views]] = ()
+    """They word its own facts, questions and documents, and may replace the core's."""
+
+    @abstractmethod
+    def word_sheet(self, scene: Scene, character: Character) -> Phrase: ...
+
+    @abstractmethod
+    def word_chances(self, chances: Sequence[str]) -> Phrase:
+        """The line of an alert that gives the chances, which come written as percentages."""
+
+    @abstractmethod
+    def word_outcome(self, roll: Roll) -> Phrase: ...
+
+    def word_dice(self, roll: Roll) -> Phrase:
+        return ", ".join(map(str, roll.dice))
+
+    def objection(self, state: State, character: Character) -> Phrase | None:
+        """What the director should be told about a sheet that a player wrote."""
+        return None
+
+    def next_level(
+        self, state: State, levels: Mapping[str, str]
+    ) -> tuple[Term, Sequence[str]] | None:
+        """For making a sheet with buttons: the next skill to ask for, and its usual levels."""
+        return None
+
+    def odds_options(self, parser: ArgumentParser, language: str) -> None:
+        """Declares the arguments of `pbp odds SYSTEM`."""
+
+    def odds(self, arguments: Namespace) -> Sequence[tuple[Term, Fraction]]:
+        """Disjoint outcomes and their chances, for `pbp odds SYSTEM`."""
+        raise Refusal(_("This rule system has no odds calculator."))

@@ -1,0 +1,73 @@
+"""What a button carries. It names all that it needs, so it works months and restarts later."""
+
+import re
+from dataclasses import dataclass
+from typing import assert_never
+
+from pbp.chat.language import plain
+from pbp.chat.message import Choice
+from pbp.chat.notes import Button, Choose, FromMenu, Invoke, Rows
+from pbp.game.flows import Prompt
+
+MAX_DATA = 64
+MAX_LABEL = 60
+_ID = r"([0-9]{1,9})"
+
+
+@dataclass(frozen=True)
+class PromptTap:
+    game: int
+    prompt: int
+    revision: int
+    choice: str
+
+
+@dataclass(frozen=True)
+class CommandTap:
+    game: int
+    """0 for a button that belongs to no game."""
+    invoke: Invoke
+
+
+def read_tap(data: str) -> PromptTap | CommandTap | FromMenu | None:
+    if found := re.fullmatch(rf"p:{_ID}:{_ID}:{_ID}:([ -~]+)", data):
+        return PromptTap(int(found[1]), int(found[2]), int(found[3]), found[4])
+    if found := re.fullmatch(rf"c:{_ID}:(\w+):([ -~]*)", data):
+        return CommandTap(int(found[1]), Invoke(found[2], found[3]))
+    if found := re.fullmatch(rf"m:{_ID}:{_ID}", data):
+        return FromMenu(int(found[1]), int(found[2]))
+    return None
+
+
+def choices(
+    rows: Rows, language: str, game: int, prompt: Prompt | None = None
+) -> tuple[tuple[Choice, ...], ...]:
+    return tuple(
+        tuple(Choice(_label(button, language), _data(button, game, prompt)) for button in row)
+        for row in rows
+        if row
+    )
+
+
+def _label(button: Button, language: str) -> str:
+    """A long label loses its middle, since a modifier comes at the end."""
+    label = plain(button.label, language)
+    return label if len(label) <= MAX_LABEL else f"{label[: MAX_LABEL - 9]}…{label[-8:]}"
+
+
+def _data(button: Button, game: int, prompt: Prompt | None) -> str | None:
+    match button.action:
+        case None:
+            return None
+        case Choose(choice):
+            assert prompt is not None, "only a prompt's card can have a Choose button"
+            data = f"p:{game}:{prompt.id}:{prompt.revision}:{choice}"
+        case Invoke(command, text):
+            data = f"c:{game}:{command}:{text}"
+        case FromMenu(menu, position):
+            data = f"m:{menu}:{position}"
+        case _:
+            assert_never(button.action)
+    if len(data) > MAX_DATA or not data.isascii():
+        raise ValueError(f"a button carries at most {MAX_DATA} ASCII characters: {data!r}")
+    return data

@@ -1,0 +1,110 @@
+"""Characters and their sheets."""
+
+from collections.abc import Iterator
+
+from pbp.chat.notes import Place, Post
+from pbp.chat.scene import Scene, Views
+from pbp.chat.views.options import word_lasting
+from pbp.game.characters import (
+    Character,
+    CharacterGiven,
+    CharacterMade,
+    CharacterRenamed,
+    GenderChosen,
+    PerkLost,
+    PerksGained,
+    SheetChanged,
+)
+from pbp.game.options import Source
+from pbp.game.table import CharacterRetired
+from pbp.game.text import Phrase, _, bold, dotted, lines
+
+views = Views()
+
+
+def word_sheet(scene: Scene, character: Character) -> Phrase:
+    abilities = [perk for perk in character.perks if perk.source is Source.ABILITY]
+    items = [perk for perk in character.perks if perk not in abilities]
+    owner = None if character.owner is None else scene.name(character.owner)
+    return lines(
+        dotted(bold(character.name), owner),
+        scene.system.word_sheet(scene, character),
+        _("Abilities: {list}", list=word_lasting(scene, abilities)) if abilities else None,
+        _("Gear: {list}", list=word_lasting(scene, items)) if items else None,
+    )
+
+
+def about(
+    scene: Scene, character: Character, headline: Phrase, details: Phrase | None = None
+) -> Post:
+    """A non-player character's details go only where the director has just typed them."""
+    if character.hidden:
+        return Post(headline, details, scene.directors(secret=True))
+    return Post(headline, details, Place.HERE if character.npc else Place.TABLE)
+
+
+@views.fact(CharacterMade)
+def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
+    character, name = fact.character, bold(fact.character.name)
+    if character.npc:
+        yield about(scene, character, _("{name} is ready, as a non-player character.", name=name))
+        return
+    headline = _("{player} joins as {name}.", player=scene.name(character.owner), name=name)
+    yield Post(headline, scene.system.word_sheet(scene, character))
+    yield from _objection(scene, character)
+
+
+@views.fact(SheetChanged)
+def changed(fact: SheetChanged, scene: Scene) -> Iterator[Post]:
+    character = fact.character
+    details = None if character.npc else scene.system.word_sheet(scene, character)
+    yield about(scene, character, _("{name}'s sheet has changed.", name=character.name), details)
+    yield from _objection(scene, character)
+
+
+def _objection(scene: Scene, character: Character) -> Iterator[Post]:
+    if character.owner is not None and (why := scene.system.objection(scene.state, character)):
+        headline = _("{name}'s sheet is beyond the usual limits.", name=character.name)
+        details = lines(why, _("It stands unless you change it with /character."))
+        yield Post(headline, details, scene.directors(secret=False), icon="⚠️", notify=True)
+
+
+@views.fact(CharacterRenamed)
+def renamed(fact: CharacterRenamed, scene: Scene) -> Iterator[Post]:
+    headline = _("{former} is now {name}.", former=fact.former, name=bold(fact.character.name))
+    yield about(scene, fact.character, headline)
+
+
+@views.fact(GenderChosen)
+def gender(fact: GenderChosen, scene: Scene) -> Iterator[Post]:
+    headline = _("{name}'s grammatical gender is set.", name=fact.character.name)
+    yield about(scene, fact.character, headline)
+
+
+@views.fact(CharacterGiven)
+def given(fact: CharacterGiven, scene: Scene) -> Iterator[Post]:
+    player = scene.name(fact.character.owner)
+    yield Post(_("{player} now plays {name}.", player=player, name=bold(fact.character.name)))
+
+
+@views.fact(CharacterRetired)
+def retired(fact: CharacterRetired, scene: Scene) -> Iterator[Post]:
+    yield about(scene, fact.character, _("{name} leaves the story.", name=fact.character.name))
+
+
+@views.fact(PerksGained)
+def gained(fact: PerksGained, scene: Scene) -> Iterator[Post]:
+    name, perks = fact.character.name, word_lasting(scene, fact.perks)
+    if fact.character.npc:
+        yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name), perks)
+    else:
+        yield Post(_("{name} now has: {perks}", name=name, perks=perks))
+
+
+@views.fact(PerkLost)
+def lost(fact: PerkLost, scene: Scene) -> Iterator[Post]:
+    name = fact.character.name
+    if fact.character.npc:
+        yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name))
+    else:
+        yield Post(_("{name} no longer has: {perk}", name=name, perk=fact.perk.name))

@@ -1,0 +1,223 @@
+"""The cards of an open check: its line at the table, its alert and its approval."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from pbp.chat.notes import Button, Card, Choose, Invoke, Rows, grid, toggle
+from pbp.chat.scene import Scene, Views, label
+from pbp.chat.views.options import word_option, word_options
+from pbp.game.characters import Character
+from pbp.game.checks.approval import SKILL, Approval, Page
+from pbp.game.checks.check import Check, Selection, attempt, needs_approval
+from pbp.game.checks.flow import (
+    CheckCancelled,
+    CheckFact,
+    CheckReturned,
+    CheckRolled,
+    CheckSent,
+    prompt_of,
+)
+from pbp.game.checks.pick import Pick
+from pbp.game.flows import addressees
+from pbp.game.options import Option, Source, is_trusted
+from pbp.game.text import Phrase, _, bold, dotted, italic, joined, lines, signed, spaced
+
+views = Views()
+
+_BACK = _("‹ Back")
+_MOST_BUTTONS = 60
+
+
+def percent(chance: Fraction | float) -> str:
+    """Never rounds a possibility to 0%, or a risk to 100%."""
+    rounded = round(chance * 100)
+    if 0 < chance < 1 and rounded in (0, 100):
+        return "<1%" if rounded == 0 else ">99%"
+    return f"{rounded}%"
+
+
+def word_title(scene: Scene, check: Check, name: str) -> Phrase:
+    who = bold(f"{check.label} {name}")
+    return dotted(who, scene.skill(check.skill), scene.difficulty(check.difficulty))
+
+
+@views.card(Check)
+def at_the_table(check: Check, scene: Scene) -> Card | None:
+    """Left out when the alert itself is at the table."""
+    prompt = prompt_of(scene.state, check)
+    character = scene.character(check.character)
+    players = scene.state.game.directors if character.owner is None else (character.owner,)
+    if check.secret or not all(scene.people[member].reachable for member in players):
+        return None
+    waiting = _("Waiting for {names}.", names=scene.names(addressees(scene.state, prompt)))
+    buttons = _directing(scene, check, prompt.question, answer=True)
+    return _card(scene, check, lines(_context(scene, check), waiting), buttons)
+
+
+@views.card(Pick)
+def alert(pick: Pick, scene: Scene) -> Card:
+    check = scene.state.get(Check, pick.check)
+    selection = pick.selection(scene.state)
+    by_director = scene.state.directs(addressees(scene.state, prompt_of(scene.state, check))[0])
+    sending = not by_director and needs_approval(scene.state, check, selection)
+    offered = pick.offered(scene.state)[:_MOST_BUTTONS]
+    rows: Rows = [
+        *([toggle(word_option(scene, o), o.key, on=o.key in pick.chosen)] for o in offered),
+        [
+            Button(_("Other skill"), Choose("skills")),
+            Button(_("Write an option"), Invoke("option", check.label)),
+        ],
+        [Button(_("Send") if sending else _("Roll"), Choose("go"))],
+        [_cancel(check)] if check.secret else [],
+    ]
+    if pick.debating:
+        others = (term for term in scene.system.skills(scene.state) if term.id != pick.skill)
+        skills = [Button(label(term), Choose(f"skill:{term.id}")) for term in others]
+        back = Button(_BACK, Choose(f"skill:{pick.skill or check.skill}"))
+        rows = [*grid(skills[:_MOST_BUTTONS], 2), [back]]
+    body = lines(
+        _context(scene, check),
+        _("The director says: {note}", note=italic(pick.note)) if pick.note else None,
+        _("Instead: {skill}", skill=scene.skill(pick.skill)) if pick.skill else None,
+        _standing(scene, check, selection),
+        _("Which skill would you rather use?") if pick.debating else None,
+        _("Tap the options that apply.")
+        if offered and not (pick.chosen or pick.debating)
+        else None,
+    )
+    extra = _directing(scene, check, pick, answer=False)
+    return _card(scene, check, body, rows, extra, task=_("to roll"))
+
+
+@views.card(Approval)
+def approval(approval: Approval, scene: Scene) -> Card:
+    check = scene.state.get(Check, approval.check)
+    asked, owner = approval.asked, scene.character(check.character).owner
+    wishes = [
+        *([_proposal(scene, check, asked.skill)] if asked.skill else []),
+        *(word_option(scene, option) for option in asked.options),
+    ]
+    request = _("{name} asks for: {wishes}", name=scene.name(owner), wishes=joined(", ", wishes))
+    hint, rows = _approval_page(scene, check, approval)
+    body = lines(
+        _context(scene, check),
+        request if wishes else None,
+        _standing(scene, check, approval.granted),
+        hint,
+    )
+    return _card(scene, check, body, rows, task=_("to approve"))
+
+
+def _approval_page(scene: Scene, check: Check, approval: Approval) -> tuple[Phrase | None, Rows]:
+    options, back = approval.asked.options, [Button(_BACK, Choose("page:main"))]
+    untrusted = [
+        option
+        for option in options
+        if option.source is not Source.WRITTEN and not is_trusted(scene.state, option)
+    ]
+    if approval.page is Page.TRUST:
+        rows = [[Button(option.name, Choose(f"always:{option.key}"))] for option in untrusted]
+        return _("Which option should never need approval again?"), [*rows, back]
+    if approval.page is Page.PRICES:
+        picked = [option for option in options if option.key == approval.pricing]
+        if len(options) == 1 or picked:
+            option = (picked or options)[0]
+            question = _("What is “{option}” worth?", option=option.name)
+            return question, [_prices(scene, option), back]
+        rows = [[Button(word_option(scene, o), Choose(f"pricing:{o.key}"))] for o in options]
+        return _("Which option's value?"), [*rows, back]
+    rows = []
+    if approval.asked.skill:
+        proposal = _proposal(scene, check, approval.asked.skill)
+        rows.append([toggle(proposal, SKILL, on=SKILL not in approval.struck)])
+    for position, option in enumerate(options[:_MOST_BUTTONS]):
+        on = option.key not in approval.struck
+        rows.append([toggle(word_option(scene, option), option.key, on=on)])
+        if option.source is Source.WRITTEN and position >= len(options) - 3:
+            rows.append(_prices(scene, option))
+    extras = [
+        *([Button(_("Change a value"), Choose("page:prices"))] if options else []),
+        *([Button(_("Always allow…"), Choose("page:trust"))] if untrusted else []),
+    ]
+    send_back = Button(_("Return with a note"), Invoke("return", check.label))
+    return None, [*rows, [Button(_("Approve"), Choose("go"))], extras, [send_back, _cancel(check)]]
+
+
+def _prices(scene: Scene, option: Option) -> list[Button]:
+    return [
+        Button(
+            spaced("•" if price == option.modifier else None, signed(price)),
+            Choose(f"price:{option.key}:{price}"),
+        )
+        for price in scene.system.prices
+    ]
+
+
+def _context(scene: Scene, check: Check) -> Phrase:
+    rival = scene.state.find(Character, check.against) if check.against else None
+    return lines(_("Against {name}", name=rival.name) if rival else None, italic(check.reason))
+
+
+def _proposal(scene: Scene, check: Check, skill: str) -> Phrase:
+    return _("{skill} instead of {asked}", skill=scene.skill(skill), asked=scene.skill(check.skill))
+
+
+def _standing(scene: Scene, check: Check, selection: Selection) -> Phrase:
+    """What applies whatever is chosen, and the chances with this selection."""
+    tried = attempt(scene.state, check, selection)
+    fixed = [
+        *(word_option(scene, option) for option in tried.options if option.imposed),
+        *(spaced(name, signed(n)) for name, n in scene.system.burdens(scene.state, tried)),
+    ]
+    chances = [percent(chance) for chance in scene.system.chances(scene.state, tried)]
+    return lines(
+        _("Always counts: {modifiers}", modifiers=joined(", ", fixed)) if fixed else None,
+        scene.system.word_chances(chances) if chances else None,
+    )
+
+
+def _directing(scene: Scene, check: Check, question: object, *, answer: bool) -> Rows:
+    """The director's shortcuts, while a player has the alert."""
+    owner = scene.character(check.character).owner
+    if not isinstance(question, Pick) or owner is None or scene.state.directs(owner):
+        return [[_cancel(check)]]
+    offered = (option for option in question.offered(scene.state) if option not in question.written)
+    waits = needs_approval(scene.state, check, Selection(tuple(offered)))
+    return [
+        [Button(_("Allow its options"), Invoke("allow", check.label))] if waits else [],
+        [
+            *([Button(_("Answer for them"), Invoke("answer", check.label))] if answer else []),
+            _cancel(check),
+        ],
+    ]
+
+
+def _cancel(check: Check) -> Button:
+    return Button(_("Cancel check"), Invoke("cancel", check.label))
+
+
+def _card(
+    scene: Scene,
+    check: Check,
+    body: Phrase,
+    buttons: Rows,
+    table_buttons: Rows = (),
+    task: Phrase | None = None,
+) -> Card:
+    title = word_title(scene, check, scene.character(check.character).name)
+    facts = [fact for fact in scene.happened(CheckFact) if fact.check.id == check.id]
+    return Card(title, body, buttons, _ending(scene, facts), table_buttons, task)
+
+
+def _ending(scene: Scene, facts: Sequence[CheckFact]) -> Phrase | None:
+    match facts:
+        case [*_earlier, CheckSent(selection=selection)]:
+            sent = _("Sent to the director.")
+            return spaced(sent, word_options(scene, selection.options))
+        case [*_earlier, CheckReturned()]:
+            return _("Returned to the player.")
+        case [*_earlier, CheckCancelled()]:
+            return _("This check was cancelled.")
+        case [*_earlier, CheckRolled()]:
+            return _("Rolled.")
+    return None

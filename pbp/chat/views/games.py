@@ -1,0 +1,121 @@
+"""The game's own card, and changes to its state and seats."""
+
+from collections.abc import Iterator
+
+from babel import Locale
+
+from pbp.chat.notes import Button, Card, Invoke, Post
+from pbp.chat.scene import Scene, Views, label
+from pbp.chat.views.clock import clock_button, word_clock
+from pbp.chat.views.options import word_trust
+from pbp.game.clock import Clock
+from pbp.game.dice import Stream
+from pbp.game.state import Game, Status
+from pbp.game.table import (
+    DirectorsChanged,
+    GameStarted,
+    LanguageChanged,
+    MemberLeft,
+    SeatVacated,
+    SettingChanged,
+    StatusChanged,
+)
+from pbp.game.text import Phrase, _, bold, code, dotted, lines, listed, paragraphs
+
+views = Views()
+
+
+def language_name(language: str) -> str:
+    return Locale.parse(language).get_language_name() or language
+
+
+def _setting(scene: Scene, id: str) -> Phrase | None:
+    return next((label(term) for term in scene.system.settings() if term.id == id), None)
+
+
+def _hashes(game: Game) -> Phrase:
+    sealed = _("The dice are sealed in advance. Their hashes, open and hidden:")
+    return lines(sealed, *(code(game.hashes[stream]) for stream in Stream))
+
+
+@views.card(Game)
+def game_card(game: Game, scene: Scene) -> Card:
+    clock = scene.state.get(Clock)
+    body = paragraphs(
+        _(
+            "Directed by {names}. Players, join with /character. "
+            "Then just write; when an outcome is in doubt, the director sends /check.",
+            names=scene.names(game.directors),
+        ),
+        lines(word_clock(clock), word_trust(game)),
+        _hashes(game),
+    )
+    trust = Button(_("Trust all options"), Invoke("trust", "all"))
+    if game.trusts_all:
+        trust = Button(_("Stop trusting options"), Invoke("trust", "none"))
+    settings = [
+        Button(_("Setting: {name}", name=term.name), Invoke("setting", term.id))
+        for term in scene.system.settings()
+        if term.id != game.setting
+    ]
+    title = dotted(bold(game.name), label(scene.system.term), _setting(scene, game.setting))
+    rows = [[clock_button(clock)], *([button] for button in settings), [trust]]
+    return Card(title, body, rows, ending=paragraphs(_("This game has ended."), _hashes(game)))
+
+
+@views.fact(GameStarted)
+def started(fact: GameStarted, scene: Scene) -> Iterator[Post]:
+    yield Post(_("{game} begins.", game=bold(fact.game.name)), sent=False)
+
+
+@views.fact(StatusChanged)
+def status(fact: StatusChanged, scene: Scene) -> Iterator[Post]:
+    match fact.status:
+        case Status.PAUSED:
+            yield Post(_("The game is paused."), _("The director can /resume it."), notify=True)
+        case Status.PLAYING:
+            yield Post(_("The game is on again."), notify=True)
+        case Status.ENDED:
+            details = _("Thanks for playing. /resume reopens it, and /newgame starts another.")
+            yield Post(_("This game has ended."), details, notify=True)
+
+
+@views.fact(LanguageChanged)
+def language(fact: LanguageChanged, scene: Scene) -> Iterator[Post]:
+    yield Post(_("The table's language is now {language}.", language=language_name(fact.language)))
+
+
+@views.fact(SettingChanged)
+def setting(fact: SettingChanged, scene: Scene) -> Iterator[Post]:
+    headline = _("Setting: {name}", name=_setting(scene, fact.setting) or fact.setting)
+    skills = listed(map(label, scene.system.skills(scene.state)))
+    yield Post(headline, _("The skills are {skills}.", skills=skills))
+
+
+@views.fact(DirectorsChanged)
+def directors(fact: DirectorsChanged, scene: Scene) -> Iterator[Post]:
+    names = scene.mentions(fact.directors)
+    headline = _.plural(
+        "{names} now directs the game.",
+        "{names} now direct the game.",
+        len(fact.directors),
+        names=names,
+    )
+    yield Post(headline, notify=True)
+
+
+@views.fact(SeatVacated)
+def vacated(fact: SeatVacated, scene: Scene) -> Iterator[Post]:
+    headline = _("{name}, the director, has left the group.", name=scene.name(fact.member))
+    button = Button(_("I will direct"), Invoke("takeover"))
+    yield Post(headline, _("Anyone here can take over."), buttons=[[button]], notify=True)
+
+
+@views.fact(MemberLeft)
+def left(fact: MemberLeft, scene: Scene) -> Iterator[Post]:
+    details = _(
+        "The director plays {characters} for now, and can /give or /retire them.",
+        characters=listed(fact.characters),
+    )
+    headline = _("{name} has left the game.", name=scene.name(fact.member))
+    yield Post(headline, details if fact.characters else None, notify=True)

@@ -1,0 +1,66 @@
+"""Options, the situation and what the director trusts."""
+
+from collections.abc import Iterable, Iterator
+
+from pbp.chat.notes import Post
+from pbp.chat.scene import Scene, Views
+from pbp.game.options import Option, SituationCleared, SituationSet, TrustChanged
+from pbp.game.state import Game
+from pbp.game.text import Phrase, _, joined, listed, signed, spaced
+
+views = Views()
+
+
+def word_option(scene: Scene, option: Option) -> Phrase:
+    """Its name and what it does: "Lucky hat +1"."""
+    effect = next((term.name for term in scene.system.effects() if term.id == option.effect), None)
+    priced = option.modifier or not (option.swap or option.known)
+    swap = spaced("→", scene.skill(option.swap)) if option.swap else None
+    return spaced(option.name, signed(option.modifier) if priced else None, effect, swap)
+
+
+def word_options(scene: Scene, options: Iterable[Option]) -> Phrase:
+    return joined(", ", (word_option(scene, option) for option in options))
+
+
+def word_lasting(scene: Scene, options: Iterable[Option]) -> Phrase:
+    """Options with the skill that each is limited to."""
+
+    def scoped(option: Option) -> Phrase:
+        if option.skill is None:
+            return word_option(scene, option)
+        skill = scene.skill(option.skill)
+        return _("{option} (on {skill})", option=word_option(scene, option), skill=skill)
+
+    return joined(", ", map(scoped, options))
+
+
+def word_trust(game: Game) -> Phrase:
+    if game.trusts_all:
+        return _("Approval: only for what players write or propose.")
+    if game.trusted:
+        return _("Approval: for every option but {options}.", options=listed(game.trusted))
+    return _("Approval: for every option.")
+
+
+@views.fact(SituationSet)
+def situation_set(fact: SituationSet, scene: Scene) -> Iterator[Post]:
+    yield Post(_("Until further notice: {option}", option=word_lasting(scene, [fact.option])))
+
+
+@views.fact(SituationCleared)
+def situation_cleared(fact: SituationCleared, scene: Scene) -> Iterator[Post]:
+    names = listed(option.name for option in fact.options)
+    yield Post(_("No longer in play: {options}", options=names))
+
+
+@views.fact(TrustChanged)
+def trust_changed(fact: TrustChanged, scene: Scene) -> Iterator[Post]:
+    if fact.option is None and fact.trusted:
+        yield Post(_("The options that I offer no longer need approval."))
+    elif fact.option is None:
+        yield Post(_("Every option needs approval again."))
+    elif fact.trusted:
+        yield Post(_("“{option}” no longer needs approval.", option=fact.option))
+    else:
+        yield Post(_("“{option}” needs approval again.", option=fact.option))

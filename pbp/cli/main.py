@@ -1,0 +1,69 @@
+"""Reads the command line. Each subcommand's module is imported only when it runs."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pbp.chat.language import SOURCE, languages, plain, supported
+from pbp.game.text import Phrase, Refusal, _
+
+BAD_INPUT, BAD_SETTING, INTERRUPTED = 1, 2, 130
+
+
+class Failure(Refusal):
+    """Ends the program with exit status 1. Any other refusal is a bad setting or argument."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
+    language = supported(locale) or SOURCE
+    parser = _parser(language)
+    arguments = parser.parse_args(argv)
+    if arguments.command is None:
+        parser.print_help()
+        return 0
+    language = getattr(arguments, "lang", None) or language
+    try:
+        import_module(f"pbp.cli.{arguments.command}").main(arguments, language)
+    except Refusal as refusal:
+        sys.stdout.flush()
+        print(f"pbp: {plain(refusal.reason, language)}", file=sys.stderr)
+        return BAD_INPUT if isinstance(refusal, Failure) else BAD_SETTING
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _parser(language: str) -> argparse.ArgumentParser:
+    def said(text: Phrase) -> str:
+        return plain(text, language)
+
+    about = _("A play-by-post engine for tabletop role-playing games. New here? Try: pbp demo")
+    parser = argparse.ArgumentParser(prog="pbp", description=said(about))
+    commands = parser.add_subparsers(dest="command")
+
+    def subcommand(name: str, summary: Phrase) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=said(summary), description=said(summary))
+
+    subcommand("run", _("serve every configured chat until stopped"))
+    demo = subcommand("demo", _("a guided check in the terminal, with no token or account"))
+    play = subcommand("play", _("a table in the terminal: interactive, or from a script"))
+    play.add_argument("script", nargs="?", help=said(_("a file, or - for standard input")))
+    play.add_argument("--db", help=said(_("a SQLite file or database URL to keep the game in")))
+    for table in (demo, play):
+        table.add_argument("--lang", choices=languages(), help=said(_("everyone's language")))
+    odds = subcommand("odds", _("exact chances of a roll"))
+    odds.add_argument("system", help=said(_("a rule system's id")))
+    odds.add_argument("rest", nargs=argparse.REMAINDER, help=said(_("see: pbp odds SYSTEM --help")))
+    games = subcommand("games", _("list the stored games"))
+    for listing in (odds, games):
+        listing.add_argument("--json", action="store_true", help=said(_("print JSON")))
+    return parser

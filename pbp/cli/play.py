@@ -1,0 +1,112 @@
+"""`pbp play`."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pbp.chat.language import plain
+from pbp.chat.typed import clean, decode_file
+from pbp.cli import plugins
+from pbp.cli.main import Failure
+from pbp.cli.script import Line, Press, Say, parse_line
+from pbp.cli.settings import open_database
+from pbp.cli.stage import Stage
+from pbp.game.text import Refusal, _
+from pbp_adapters.terminal import TerminalAdapter, render
+
+LONGEST_SCRIPT = 10_000_000
+
+
+def main(arguments: Namespace, language: str) -> None:
+    if arguments.script is None and sys.stdin.isatty():
+        with staged(arguments.db, arguments.lang) as stage:
+            print(plain(_("Start with a line such as: marta> /newgame Tombstone"), language))
+            converse(stage, language)
+        return
+    script = []
+    for number, text in enumerate(_read(arguments.script or "-").split("\n"), start=1):
+        with _at_line(number):
+            script.append((number, text.strip(), parse_line(text)))
+    with staged(arguments.db, arguments.lang, datetime.now(UTC)) as stage:
+        for number, text, line in script:
+            if text:
+                print(text)
+            with _at_line(number):
+                perform(stage, line, language)
+
+
+@contextmanager
+def staged(db: str | None, language: str | None, start: datetime | None = None) -> Iterator[Stage]:
+    with ExitStack() as stack:
+        db = db or str(Path(stack.enter_context(TemporaryDirectory())) / "play.sqlite3")
+        url = db if "://" in db else f"sqlite:///{db}"
+        database = stack.enter_context(closing(open_database(url, "--db")))
+        stage = Stage(database, plugins.rule_systems(), TerminalAdapter(language), start)
+        yield stack.enter_context(closing(stage))
+
+
+def perform(stage: Stage, line: Line | None, language: str) -> None:
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    for shown in stage.act(line) if line else ():
+        print(render(shown, language, colour=colour))
+
+
+def converse(stage: Stage, language: str, speaker: str = "marta") -> None:
+    """A line with no name is from whoever spoke last, and a bad line only gets a hint."""
+    with suppress(ImportError):
+        import readline  # noqa: F401  (importing it gives `input` history and editing)
+    how = _(
+        "“NAME> text” speaks at the table, “NAME (private)> text” to the bot, and "
+        "“NAME> [button]” presses a button. Leave the name out to keep it. Ctrl-D ends."
+    )
+    print(plain(how, language))
+    while True:
+        try:
+            typed = clean(input(f"({speaker}) "))
+        except EOFError:
+            print()
+            return
+        try:
+            line = _parse_as(speaker, typed)
+            speaker = line.name if isinstance(line, Say | Press) else speaker
+            perform(stage, line, language)
+        except Refusal as refusal:
+            print(plain(refusal.reason, language))
+
+
+def _parse_as(speaker: str, typed: str) -> Line | None:
+    try:
+        return parse_line(typed)
+    except Refusal:
+        if typed.lstrip().startswith(":"):
+            raise
+        return parse_line(f"{speaker}> {typed}")
+
+
+def _read(script: str) -> str:
+    try:
+        with ExitStack() as stack:
+            source = (
+                sys.stdin.buffer if script == "-" else stack.enter_context(Path(script).open("rb"))
+            )
+            data = source.read(LONGEST_SCRIPT + 1)
+    except OSError as error:
+        raise Failure(
+            _("Cannot read {path}: {cause}", path=script, cause=str(error.strerror))
+        ) from None
+    if len(data) > LONGEST_SCRIPT:
+        raise Failure(_("A script can be at most 10 MB. Split it, and keep the game with --db."))
+    return decode_file(data)
+
+
+@contextmanager
+def _at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Failure(_("line {number}: {reason}", number=number, reason=refusal.reason)) from None

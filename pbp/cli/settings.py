@@ -1,0 +1,73 @@
+"""The operator's settings, and the database that they name."""
+
+import io
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+from sqlalchemy import URL
+from sqlalchemy.exc import DBAPIError
+
+from pbp.api import BadSetting
+from pbp.chat.typed import decode_file
+from pbp.game.text import Phrase, Refusal, _
+from pbp.store.database import Database, parse_url
+from pbp.store.migrate import migrate
+
+DATABASE_URL = "PBP_DATABASE_URL"
+
+
+def read_settings() -> dict[str, str]:
+    """The environment, over a `.env` file in the current folder."""
+    path, from_file = Path(".env"), {}
+    if path.is_file():
+        try:
+            from_file = dotenv_values(stream=io.StringIO(decode_file(path.read_bytes())))
+        except OSError as error:
+            raise BadSetting(
+                _("Cannot read {path}: {cause}", path=str(path), cause=str(error.strerror))
+            ) from None
+    return {**{key.upper(): value or "" for key, value in from_file.items()}, **os.environ}
+
+
+def configured_database(settings: Mapping[str, str]) -> Database:
+    default = f"sqlite:///{user_data_path('pbp', appauthor=False) / 'pbp.sqlite3'}"
+    return open_database(settings.get(DATABASE_URL, "").strip() or default, DATABASE_URL)
+
+
+def open_database(location: str, setting: str) -> Database:
+    """Migrates it first. `setting` is what to blame if that fails."""
+    url = parse_url(location)
+    if url is None or (url.drivername == "sqlite" and url.database in (None, "", ":memory:")):
+        raise BadSetting(
+            _(
+                "{setting} must look like sqlite:///path/to/pbp.sqlite3 "
+                "or postgresql://user:password@host/database.",
+                setting=setting,
+            )
+        )
+    cause: Phrase
+    try:
+        url = _with_file(url) if url.drivername == "sqlite" else url
+        migrate(url)
+        return Database(url)
+    except OSError as error:
+        cause = f"{error.strerror}: {error.filename}"
+    except DBAPIError as error:
+        cause = " ".join(str(error.orig).split())
+    except Refusal as refusal:
+        cause = refusal.reason
+    raise BadSetting(
+        _("{setting}: cannot open the database: {cause}", setting=setting, cause=cause)
+    )
+
+
+def _with_file(url: URL) -> URL:
+    """The file holds the dice's seeds, so a new one is for its owner's eyes only."""
+    path = Path(url.database or "").expanduser()
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+    return url.set(database=str(path))

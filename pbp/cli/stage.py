@@ -1,0 +1,79 @@
+"""The real engine behind the terminal adapter, driven one line at a time."""
+
+import asyncio
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import assert_never
+
+from pbp.api import Incoming, Message, RuleSystem, Run
+from pbp.cli.script import Fix, Line, Press, Say, Wait
+from pbp.game.text import Refusal, _, joined
+from pbp.service.engine import Engine
+from pbp.store.database import Database
+from pbp_adapters.terminal import Shown, TerminalAdapter
+
+_BUTTONS_LISTED = 12
+
+
+class Stage:
+    """Time starts at `start` and moves only on a wait. With no start, real time passes as well."""
+
+    def __init__(
+        self,
+        database: Database,
+        systems: Mapping[str, RuleSystem],
+        terminal: TerminalAdapter,
+        start: datetime | None = None,
+    ) -> None:
+        self.terminal = terminal
+        self._start, self._waited = start, timedelta()
+        self._engine = Engine(database, systems, self.now)
+        self._runner = asyncio.Runner()
+        self._host = self._runner.run(self._engine.attach(terminal))
+
+    def now(self) -> datetime:
+        return (self._start or datetime.now(UTC)) + self._waited
+
+    def act(self, line: Line) -> list[Shown]:
+        """Every message and edit that the line caused, after any answer to a tap."""
+        match line:
+            case Say(name, text, private, replying_to):
+                said = self.terminal.say(name, text, private=private, replying_to=replying_to)
+                return self.receive(said, name)
+            case Press(name, label):
+                return self.receive(self.terminal.press(name, label) or self._missing(line), name)
+            case Fix(faces, cards):
+                self._engine.script.faces.extend(faces)
+                self._engine.script.cards.extend(cards)
+            case Wait(span):
+                self._waited += span
+            case _:
+                assert_never(line)
+        return self._delivered()
+
+    def receive(self, incoming: Incoming, name: str) -> list[Shown]:
+        toast = self._runner.run(self._host.receive(incoming))
+        mark = "✗" if toast.refused else "ⓘ"
+        answer = [Shown(0, name, Message((Run(f"{mark} {toast.text}"),)))] if toast.text else []
+        return [*answer, *self._delivered()]
+
+    def close(self) -> None:
+        self._runner.close()
+
+    def _delivered(self) -> list[Shown]:
+        self._runner.run(self._engine.drain())
+        return self.terminal.read()
+
+    def _missing(self, press: Press) -> Incoming:
+        seen = (
+            choice for _chat, choices in self.terminal.buttons(press.name) for choice in choices
+        )
+        labels = [f"[{choice.label}]" for choice in seen][:_BUTTONS_LISTED]
+        raise Refusal(
+            _(
+                "{name} has no button “{label}”. Their newest: {labels}",
+                name=press.name,
+                label=press.label,
+                labels=joined(" ", labels or ["–"]),
+            )
+        )

@@ -1,0 +1,159 @@
+"""Characters, their owners and what they carry."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from pbp.game import limits
+from pbp.game.draft import Draft
+from pbp.game.options import Option, with_option
+from pbp.game.records import Document, Fact, Nested, Record
+from pbp.game.state import State
+from pbp.game.text import Refusal, _
+from pbp.game.words import fold
+
+
+class Gender(StrEnum):
+    """Grammatical, for the languages whose words agree with it."""
+
+    NEUTRAL = "neutral"
+    FEMININE = "feminine"
+    MASCULINE = "masculine"
+
+
+class Character(Document, frozen=True, tag="character/1"):
+    name: str
+    sheet: Nested[Record]
+    """The rule system's own record."""
+    owner: int | None = None
+    """With no owner, the director plays it."""
+    npc: bool = False
+    hidden: bool = False
+    """Made in private, and not yet named at the table."""
+    gender: Gender = Gender.NEUTRAL
+    perks: tuple[Option, ...] = ()
+    """Abilities and items."""
+
+    def has(self, known: str) -> bool:
+        return any(perk.known == known for perk in self.perks)
+
+
+class CharacterFact(Fact, frozen=True):
+    character: Character
+    """As it stood afterwards."""
+
+
+class CharacterMade(CharacterFact, frozen=True, tag="character.made/1"):
+    pass
+
+
+class SheetChanged(CharacterFact, frozen=True, tag="character.sheet-changed/1"):
+    pass
+
+
+class CharacterRenamed(CharacterFact, frozen=True, tag="character.renamed/1"):
+    former: str
+
+
+class GenderChosen(CharacterFact, frozen=True, tag="character.gender-chosen/1"):
+    pass
+
+
+class CharacterGiven(CharacterFact, frozen=True, tag="character.given/1"):
+    pass
+
+
+class PerksGained(CharacterFact, frozen=True, tag="character.perks-gained/1"):
+    perks: tuple[Option, ...]
+
+
+class PerkLost(CharacterFact, frozen=True, tag="character.perk-lost/1"):
+    perk: Option
+
+
+def named(state: State, name: str) -> Character | None:
+    wanted = fold(name)
+    return next((found for found in state.all(Character) if fold(found.name) == wanted), None)
+
+
+def owned_by(state: State, member: int | None) -> list[Character]:
+    owned = (found for found in state.all(Character) if found.owner is not None)
+    return [found for found in owned if found.owner == member]
+
+
+def players(state: State) -> list[int]:
+    return sorted({found.owner for found in state.all(Character) if found.owner is not None})
+
+
+def members(state: State) -> list[int]:
+    return sorted({*state.game.directors, *players(state)})
+
+
+def make(
+    draft: Draft, name: str, sheet: Record, *, owner: int | None, hidden: bool = False
+) -> Character:
+    """A player's character, or with no owner a non-player one."""
+    _ensure_free(draft, name)
+    if len(draft.all(Character)) >= limits.CHARACTERS:
+        raise Refusal(
+            _(
+                "A game holds at most {most} characters. /retire the ones you no longer need.",
+                most=limits.CHARACTERS,
+            )
+        )
+    character = Character(draft.next("character"), name, sheet, owner, owner is None, hidden)
+    _change(draft, CharacterMade(character))
+    return character
+
+
+def set_sheet(draft: Draft, character: Character, sheet: Record) -> None:
+    _change(draft, SheetChanged(replace(character, sheet=sheet)))
+
+
+def rename(draft: Draft, character: Character, name: str) -> None:
+    if fold(name) != fold(character.name):
+        _ensure_free(draft, name)
+    _change(draft, CharacterRenamed(replace(character, name=name), character.name))
+
+
+def set_gender(draft: Draft, character: Character, gender: Gender) -> None:
+    _change(draft, GenderChosen(replace(character, gender=gender)))
+
+
+def give(draft: Draft, character: Character, owner: int) -> None:
+    _change(draft, CharacterGiven(replace(character, owner=owner, npc=False, hidden=False)))
+
+
+def gain(draft: Draft, character: Character, gained: Sequence[Option]) -> None:
+    perks = character.perks
+    for perk in gained:
+        perks = with_option(draft, perks, perk)
+    if len(perks) > limits.PERKS:
+        raise Refusal(
+            _(
+                "{name} would have more than {most} abilities and items. /drop one first.",
+                name=character.name,
+                most=limits.PERKS,
+            )
+        )
+    _change(draft, PerksGained(replace(character, perks=perks), tuple(gained)))
+
+
+def lose(draft: Draft, character: Character, lost: Option) -> None:
+    perks = tuple(perk for perk in character.perks if perk != lost)
+    _change(draft, PerkLost(replace(character, perks=perks), lost))
+
+
+def reveal(draft: Draft, character: Character) -> None:
+    draft.put(replace(draft.get(Character, character.id), hidden=False))
+
+
+def _change(draft: Draft, fact: CharacterFact) -> None:
+    draft.put(fact.character)
+    draft.tell(fact)
+
+
+def _ensure_free(state: State, name: str) -> None:
+    if named(state, name):
+        raise Refusal(_("The name {name} is taken in this game. Pick another.", name=name))

@@ -1,0 +1,1 @@
+"""The check: asked for, given options, approved and rolled."""

@@ -1,0 +1,69 @@
+"""The approval's question: which of the player's choices stand, and at what price?"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from pbp.game.checks.check import Selection
+from pbp.game.checks.pick import Pick
+from pbp.game.draft import Draft
+from pbp.game.flows import NO_SUCH_CHOICE, Done, Question
+from pbp.game.options import Option, Source, is_trusted, trust_option
+from pbp.game.text import Refusal
+
+SKILL = "skill"
+"""The key under which the proposed skill is struck, like one more option."""
+
+
+class Page(StrEnum):
+    MAIN = "main"
+    PRICES = "prices"
+    TRUST = "trust"
+
+
+class Approval(Question, frozen=True, tag="check.approval/1"):
+    check: int
+    asked: Selection
+    struck: tuple[str, ...] = ()
+    page: Page = Page.MAIN
+    pricing: str = ""
+    """The key of the option whose price is being set."""
+
+    @property
+    def granted(self) -> Selection:
+        options = tuple(option for option in self.asked.options if option.key not in self.struck)
+        return Selection(options, None if SKILL in self.struck else self.asked.skill)
+
+    def answer(self, draft: Draft, choice: str) -> Approval | Done:
+        options = {option.key: option for option in self.asked.options}
+        match choice.split(":"):
+            case ["go"]:
+                return Done(self)
+            case ["on", key]:
+                return replace(self, struck=tuple(other for other in self.struck if other != key))
+            case ["off", key] if key in options or key == SKILL:
+                return replace(self, struck=tuple(sorted({*self.struck, key})))
+            case ["page", page] if page in tuple(Page):
+                return replace(self, page=Page(page), pricing="")
+            case ["pricing", key] if key in options:
+                return replace(self, page=Page.PRICES, pricing=key)
+            case ["price", key, price] if key in options and price in map(str, draft.rules.prices):
+                return self.repriced(options[key], int(price))
+            case ["always", key] if key in options and options[key].source is not Source.WRITTEN:
+                if not is_trusted(draft, options[key]):
+                    trust_option(draft, options[key].name, trusted=True)
+                return replace(self, page=Page.MAIN)
+        raise Refusal(NO_SUCH_CHOICE)
+
+    def repriced(self, option: Option, modifier: int) -> Approval:
+        priced = replace(option, modifier=modifier)
+        options = tuple(priced if other == option else other for other in self.asked.options)
+        return replace(self, asked=replace(self.asked, options=options), page=Page.MAIN, pricing="")
+
+    def sent_back(self, note: str) -> Pick:
+        """The alert again, as the director has left it."""
+        written = tuple(option for option in self.asked.options if option.source is Source.WRITTEN)
+        chosen = tuple(option.key for option in self.granted.options)
+        return Pick(self.check, chosen, written, self.granted.skill, note=note)

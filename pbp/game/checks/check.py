@@ -1,0 +1,95 @@
+"""A check, the options that it offers, and the attempt that a selection of them makes."""
+
+from dataclasses import dataclass
+
+from pbp.game.characters import Character
+from pbp.game.options import Option, is_trusted, situation
+from pbp.game.records import Document, Nested, Record
+from pbp.game.state import State
+
+
+class Check(Document, frozen=True, tag="check/1"):
+    """Secret checks are numbered apart, and have negative ids."""
+
+    character: int
+    skill: str
+    difficulty: str
+    reason: str = ""
+    options: tuple[Option, ...] = ()
+    """Those given with this check alone."""
+    against: int | None = None
+    """The character on the other side, if there is one. They may have retired since."""
+    allowed: bool = False
+    """The director has approved its options ahead."""
+    unconfirmed: bool = False
+    """A player raised it, so it needs approval even with no option chosen."""
+    effects: tuple[str, ...] = ()
+    """Besides the roll, what its options may change."""
+    context: Nested[Record] | None = None
+    """Whatever the rule system needs to know about it."""
+
+    @property
+    def secret(self) -> bool:
+        return self.id < 0
+
+    @property
+    def label(self) -> str:
+        return f"#S{-self.id}" if self.secret else f"#{self.id}"
+
+
+class Selection(Record, frozen=True, tag="check.selection/1"):
+    options: tuple[Option, ...] = ()
+    skill: str | None = None
+    """Proposed in place of the one asked for."""
+
+
+class Roll(Record, frozen=True, tag="check.roll/1"):
+    """What the dice came to. A rule system may add fields in a subclass."""
+
+    outcome: str
+    dice: tuple[int, ...]
+    rank: tuple[int, ...]
+    """In an opposed check, the greater rank wins."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A check as it would be rolled. The chances shown and the roll both come from this."""
+
+    check: Check
+    character: Character
+    skill: str
+    options: tuple[Option, ...]
+    """Those that count: imposed or chosen, and valid for the skill."""
+
+    def modifier(self, effect: str = "") -> int:
+        return sum(option.modifier for option in self.options if option.effect == effect)
+
+
+def available(state: State, check: Check, *skills: str | None) -> list[Option]:
+    """Every option that the engine knows of for a check on any of these skills."""
+    perks = state.get(Character, check.character).perks
+    known = (*check.options, *perks, *situation(state), *state.rules.options(state, check))
+    return [
+        option
+        for option in known
+        if (option.matters or option not in perks)
+        and (option.skill is None or option.skill in skills)
+        and (not option.effect or option.effect in check.effects)
+    ]
+
+
+def attempt(state: State, check: Check, selection: Selection) -> Attempt:
+    skill = selection.skill or check.skill
+    imposed = (option for option in available(state, check, skill) if option.imposed)
+    chosen = (option for option in selection.options if option.skill in (None, skill))
+    options = (*imposed, *chosen)
+    skill = next((option.swap for option in options if option.swap), skill)
+    return Attempt(check, state.get(Character, check.character), skill, options)
+
+
+def needs_approval(state: State, check: Check, selection: Selection) -> bool:
+    offered = available(state, check, check.skill) if check.allowed else []
+    cleared = all(option in offered or is_trusted(state, option) for option in selection.options)
+    confirmed = not check.unconfirmed or check.allowed or state.game.trusts_all
+    return selection.skill is not None or not cleared or not confirmed

@@ -1,0 +1,154 @@
+"""The check as a flow: pick, approve, roll. It ends with its `CheckRolled`, or None."""
+
+from msgspec.structs import replace
+
+from pbp.game import flows, limits
+from pbp.game.characters import Character, reveal
+from pbp.game.checks.approval import Approval
+from pbp.game.checks.check import Check, Roll, Selection, attempt, needs_approval
+from pbp.game.checks.pick import Pick
+from pbp.game.draft import Draft
+from pbp.game.flows import Ask, Done, Flow, Prompt, Results, Wait
+from pbp.game.options import Option, ensure_room
+from pbp.game.records import Fact, Nested
+from pbp.game.state import State
+from pbp.game.text import Name, Refusal, _
+
+
+class CheckFact(Fact, frozen=True):
+    check: Check
+    name: str
+    """The character's, at the time."""
+
+
+class CheckAsked(CheckFact, frozen=True, tag="check.asked/1"):
+    pass
+
+
+class CheckAllowed(CheckFact, frozen=True, tag="check.allowed/1"):
+    pass
+
+
+class CheckSent(CheckFact, frozen=True, tag="check.sent/1"):
+    selection: Selection
+
+
+class CheckReturned(CheckFact, frozen=True, tag="check.returned/1"):
+    note: str
+
+
+class CheckCancelled(CheckFact, frozen=True, tag="check.cancelled/1"):
+    pass
+
+
+class CheckRolled(CheckFact, frozen=True, tag="check.rolled/1"):
+    skill: str
+    chances: tuple[float, ...]
+    roll: Nested[Roll]
+    options: tuple[Option, ...] = ()
+    burdens: tuple[tuple[Name, int], ...] = ()
+    struck: tuple[Option, ...] = ()
+    refused_skill: str | None = None
+
+
+class Checking(Flow, frozen=True, tag="check.checking/1"):
+    """Asks for a check. Give it the id that `check_number` returns."""
+
+    check: Check
+    chosen: tuple[str, ...] = ()
+    """The keys of options that start out chosen."""
+    at_once: bool = False
+    """Roll with no alert."""
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        ensure_room(len(self.check.options))
+        if len(draft.all(Check)) >= limits.OPEN_CHECKS:
+            raise Refusal(
+                _(
+                    "A game holds at most {most} open checks. Roll or /cancel some first.",
+                    most=limits.OPEN_CHECKS,
+                )
+            )
+        keyed = (replace(option, key=f"c{n}") for n, option in enumerate(self.check.options))
+        check = replace(self.check, options=tuple(keyed))
+        draft.put(check)
+        if not check.secret:
+            reveal(draft, draft.get(Character, check.character))
+        pick = Pick(check.id, self.chosen)
+        if self.at_once:
+            return _roll(draft, check, Approval(check.id, pick.selection(draft)))
+        draft.tell(CheckAsked(check, _name(draft, check)))
+        return _alert(check, pick)
+
+
+class Answered(Flow, frozen=True, tag="check.answered/1"):
+    check: int
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        check = draft.get(Check, self.check)
+        match results["answer"]:
+            case Selection() as selection:
+                approval = Approval(check.id, selection)
+                if draft.directs(draft.actor) or not needs_approval(draft, check, selection):
+                    return _roll(draft, check, approval)
+                draft.tell(CheckSent(check, _name(draft, check), selection))
+                return Wait(self, {"answer": Ask(approval, check.character, director=True)})
+            case Approval() as approval:
+                return _roll(draft, check, approval)
+            case Pick() as returned:
+                draft.tell(CheckReturned(check, _name(draft, check), returned.note or ""))
+                return _alert(check, returned)
+        draft.drop(check)
+        draft.tell(CheckCancelled(check, _name(draft, check)))
+        return Done()
+
+
+def check_number(draft: Draft, *, secret: bool = False) -> int:
+    return -draft.next("secret check") if secret else draft.next("check")
+
+
+def prompt_of(state: State, check: Check) -> Prompt:
+    """Every open check is waiting on exactly one prompt: its alert or its approval."""
+    return next(
+        prompt
+        for prompt in state.all(Prompt)
+        if isinstance(prompt.question, Pick | Approval) and prompt.question.check == check.id
+    )
+
+
+def allow(draft: Draft, check: Check) -> None:
+    draft.put(replace(check, allowed=True))
+    draft.tell(CheckAllowed(check, _name(draft, check)))
+
+
+def cancel(draft: Draft, check: Check) -> None:
+    flows.withdraw(draft, prompt_of(draft, check))
+
+
+def _alert(check: Check, pick: Pick) -> Wait:
+    ask = Ask(pick, check.character, director=check.secret, secret=check.secret)
+    return Wait(Answered(check.id), {"answer": ask})
+
+
+def _roll(draft: Draft, check: Check, approval: Approval) -> Done:
+    asked, granted = approval.asked, approval.granted
+    tried = attempt(draft, check, granted)
+    rolled = CheckRolled(
+        check,
+        tried.character.name,
+        tried.skill,
+        chances=tuple(map(float, draft.rules.chances(draft, tried))),
+        options=tried.options,
+        burdens=tuple(draft.rules.burdens(draft, tried)),
+        struck=tuple(option for option in asked.options if option not in granted.options),
+        refused_skill=None if granted.skill else asked.skill,
+        roll=draft.rules.roll(draft, tried),
+    )
+    draft.drop(check)
+    draft.tell(rolled)
+    draft.rules.after_roll(draft, rolled)
+    return Done(rolled)
+
+
+def _name(state: State, check: Check) -> str:
+    return state.get(Character, check.character).name

@@ -1,0 +1,53 @@
+"""The alert's question: which options does the player want?"""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from pbp.game.checks.check import Check, Selection, available
+from pbp.game.draft import Draft
+from pbp.game.flows import NO_SUCH_CHOICE, Done, Question
+from pbp.game.options import Option, ensure_room, with_option
+from pbp.game.state import State
+from pbp.game.text import Refusal
+
+
+class Pick(Question, frozen=True, tag="check.pick/1"):
+    check: int
+    chosen: tuple[str, ...] = ()
+    written: tuple[Option, ...] = ()
+    skill: str | None = None
+    debating: bool = False
+    """The buttons show the other skills."""
+    note: str | None = None
+    """Why the director sent it back, if they did."""
+
+    def offered(self, state: State) -> list[Option]:
+        """While the skill is in debate both skills' options are on offer: either may be rolled."""
+        check = state.get(Check, self.check)
+        known = available(state, check, check.skill, self.skill)
+        return [*(option for option in known if not option.imposed), *self.written]
+
+    def selection(self, state: State) -> Selection:
+        options = tuple(option for option in self.offered(state) if option.key in self.chosen)
+        return Selection(options, self.skill)
+
+    def answer(self, draft: Draft, choice: str) -> Pick | Done:
+        match choice.split(":"):
+            case ["go"]:
+                return Done(self.selection(draft))
+            case ["on", key] if any(option.key == key for option in self.offered(draft)):
+                return replace(self, chosen=tuple(sorted({*self.chosen, key})))
+            case ["off", key]:
+                return replace(self, chosen=tuple(other for other in self.chosen if other != key))
+            case ["skills"]:
+                return replace(self, debating=True)
+            case ["skill", skill] if any(term.id == skill for term in draft.rules.skills(draft)):
+                asked = draft.get(Check, self.check).skill
+                return replace(self, skill=None if skill == asked else skill, debating=False)
+        raise Refusal(NO_SUCH_CHOICE)
+
+    def writing(self, draft: Draft, option: Option) -> Pick:
+        written = with_option(draft, self.written, replace(option, imposed=False))
+        ensure_room(len(written))
+        return replace(self, written=written, chosen=(*self.chosen, written[-1].key))

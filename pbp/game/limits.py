@@ -1,0 +1,33 @@
+"""How much of anything a game takes. Each limit is far above real use."""
+
+from pbp.game.text import Refusal, _
+
+NAME = 64
+REASON = 1000
+NOTE = 500
+COMMAND = 5000
+CHARACTERS = 200
+PERKS = 30
+"""Abilities and items of one character."""
+OPTIONS = 10
+"""Of each source: given with one check, written for one check, or set for the scene."""
+OPEN_CHECKS = 200
+MODIFIER = 20
+DICE = 200
+"""In one `/roll`, explosions included."""
+SIDES = 1_000_000
+FORMULA = 200
+
+
+def within(text: str, most: int) -> str:
+    if len(text) > most:
+        raise Refusal(
+            _(
+                "“{start}…” is {length} characters long, and the limit is {most}. "
+                "Shorten it and try again.",
+                start=text[:20],
+                length=len(text),
+                most=most,
+            )
+        )
+    return text

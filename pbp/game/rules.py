@@ -1,0 +1,78 @@
+"""What the core needs from a rule system's mechanics."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import ClassVar
+
+from pbp.game.checks.check import Attempt, Check, Roll
+from pbp.game.checks.flow import CheckRolled
+from pbp.game.draft import Draft
+from pbp.game.options import Option
+from pbp.game.records import Record
+from pbp.game.state import State
+from pbp.game.text import Name
+from pbp.game.words import Term
+
+
+class Rules(ABC):
+    """Every method is pure. An id is at most 24 ASCII letters, digits or dashes, and is stored."""
+
+    live_clock: ClassVar[bool] = True
+    """Whether a new game's clock follows real time."""
+    prices: ClassVar[Sequence[int]] = (-1, 0, 1, 2, 3)
+    """The modifiers that a director can give an option with one tap."""
+
+    @abstractmethod
+    def skills(self, state: State) -> Sequence[Term]: ...
+
+    @abstractmethod
+    def difficulties(self, state: State) -> Sequence[Term]: ...
+
+    @abstractmethod
+    def usual_difficulty(self, state: State) -> str: ...
+
+    def difficulty(self, state: State, id: str) -> Term | None:
+        """Override it to accept typed words that are not listed, such as any target number."""
+        return next((term for term in self.difficulties(state) if term.id == id), None)
+
+    @abstractmethod
+    def sheet(
+        self, state: State, levels: Mapping[str, str], old: Record | None, npc: bool
+    ) -> Record:
+        """A sheet from levels as typed (`3`, `3d8`) by skill id, on top of `old`. May refuse."""
+
+    @abstractmethod
+    def chances(self, state: State, attempt: Attempt) -> Sequence[Fraction]:
+        """The chances to show, or none if they would give a secret away."""
+
+    @abstractmethod
+    def roll(self, draft: Draft, attempt: Attempt) -> Roll:
+        """A secret check must draw with `hidden=True`."""
+
+    def settings(self) -> Sequence[Term]:
+        """The first is a new game's."""
+        return ()
+
+    def catalogue(self, state: State) -> Sequence[tuple[Term, Option]]:
+        """The gear and abilities that the setting knows. An option's `known` is its term's id."""
+        return ()
+
+    def effects(self) -> Sequence[Term]:
+        """What an option may change besides the roll, such as damage."""
+        return ()
+
+    def options(self, state: State, check: Check) -> Sequence[Option]:
+        """Options that the rules themselves offer or impose, each with a key of its own."""
+        return ()
+
+    def burdens(self, state: State, attempt: Attempt) -> Sequence[tuple[Name, int]]:
+        """Modifiers that are not options, such as wounds, to be listed. The rules apply them."""
+        return ()
+
+    def winner(self, first: Roll, second: Roll) -> int | None:
+        """Who wins an opposed check: 0, 1, or None for a tie."""
+        return None if first.rank == second.rank else int(second.rank > first.rank)
+
+    def after_roll(self, draft: Draft, rolled: CheckRolled) -> None:  # noqa: B027
+        """Follows up any check, for instance by starting a flow that offers a second chance."""

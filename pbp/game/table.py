@@ -1,0 +1,105 @@
+"""A game's life, and who sits at its table."""
+
+from msgspec.structs import replace
+
+from pbp.game import clock, flows
+from pbp.game.characters import Character, CharacterFact, owned_by
+from pbp.game.clock import Clock
+from pbp.game.draft import Draft
+from pbp.game.records import Aside, Fact
+from pbp.game.state import Game, Status
+from pbp.game.text import Refusal, _
+
+
+class GameStarted(Aside, frozen=True, tag="game.started/1"):
+    game: Game
+
+
+class StatusChanged(Fact, frozen=True, tag="game.status-changed/1"):
+    status: Status
+
+
+class LanguageChanged(Fact, frozen=True, tag="game.language-changed/1"):
+    language: str
+
+
+class SettingChanged(Fact, frozen=True, tag="game.setting-changed/1"):
+    setting: str
+
+
+class DirectorsChanged(Fact, frozen=True, tag="game.directors-changed/1"):
+    directors: tuple[int, ...]
+
+
+class SeatVacated(Fact, frozen=True, tag="game.seat-vacated/1"):
+    member: int
+
+
+class MemberLeft(Fact, frozen=True, tag="member.left/1"):
+    member: int
+    characters: tuple[str, ...]
+    """The names of those that passed to the director."""
+
+
+class CharacterRetired(CharacterFact, frozen=True, tag="character.retired/1"):
+    pass
+
+
+def begin(draft: Draft, game: Game) -> None:
+    draft.put(game)
+    draft.put(Clock(0, draft.rules.live_clock, draft.now))
+    draft.tell(GameStarted(game))
+
+
+def set_status(draft: Draft, status: Status) -> None:
+    """Open prompts are kept even when a game ends, so that an undo finds them as they were."""
+    draft.put(replace(draft.game, status=status))
+    clock.hold(draft, "pause", held=status is not Status.PLAYING)
+    draft.tell(StatusChanged(status))
+
+
+def set_language(draft: Draft, language: str) -> None:
+    draft.put(replace(draft.game, language=language, language_chosen=True))
+    draft.tell(LanguageChanged(language))
+
+
+def set_setting(draft: Draft, setting: str) -> None:
+    draft.put(replace(draft.game, setting=setting))
+    draft.tell(SettingChanged(setting))
+
+
+def set_directors(draft: Draft, directors: tuple[int, ...]) -> None:
+    directors = tuple(dict.fromkeys(directors))
+    draft.put(replace(draft.game, directors=directors, vacant=False))
+    draft.tell(DirectorsChanged(directors))
+
+
+def leave(draft: Draft, member: int) -> None:
+    """Their characters stay, with their open prompts, and the director plays them."""
+    directors = tuple(other for other in draft.game.directors if other != member)
+    if not directors:
+        raise Refusal(
+            _("A game needs a director. /handover to someone first, or close it with /endgame.")
+        )
+    draft.put(replace(draft.game, directors=directors))
+    owned = owned_by(draft, member)
+    for character in owned:
+        draft.put(replace(character, owner=None))
+    draft.tell(MemberLeft(member, tuple(character.name for character in owned)))
+
+
+def walk_out(draft: Draft, member: int) -> None:
+    """A member has left the chat itself, which nobody can refuse."""
+    if draft.game.directors != (member,):
+        leave(draft, member)
+    elif not draft.game.vacant:
+        draft.put(replace(draft.game, vacant=True))
+        draft.tell(SeatVacated(member))
+
+
+def retire(draft: Draft, character: Character) -> None:
+    draft.tell(CharacterRetired(character))
+    while about := [p for p in draft.all(flows.Prompt) if p.character == character.id]:
+        flows.withdraw(draft, about[0])
+        flows.advance(draft)
+    draft.drop(character)

@@ -1,0 +1,48 @@
+"""Taking back the latest step, by appending an event that restores its documents."""
+
+from msgspec.structs import replace
+
+from pbp.game.draft import Draft
+from pbp.game.events import Event, Tally
+from pbp.game.flows import Prompt, revised
+from pbp.game.records import Aside, Document, Fact, Nested
+from pbp.game.text import Refusal, _
+
+
+class Undone(Aside, frozen=True, tag="undone/1"):
+    event: int
+    facts: tuple[Nested[Fact], ...]
+
+
+def last_step(draft: Draft) -> int:
+    number = draft.get(Tally).last_step
+    if number is None:
+        raise Refusal(_("There is nothing to undo."))
+    return number
+
+
+def undo(draft: Draft, event: Event) -> None:
+    assert event.step is not None
+    for key, before in event.step.before.items():
+        current = draft.documents.get(key)
+        if not _as_it_was_left(current, event.changes[key]):
+            raise Refusal(
+                _("The last step cannot be undone: what it changed has changed again since.")
+            )
+        if before is not None:
+            draft.put(_reopened(draft, before, current) if isinstance(before, Prompt) else before)
+        elif current is not None:
+            draft.drop(current)
+    draft.put(replace(draft.get(Tally), last_step=event.step.previous))
+    draft.tell(Undone(event.number, event.facts))
+
+
+def _as_it_was_left(current: Document | None, left: Document | None) -> bool:
+    """Toggles are not steps, so a prompt only has to be still open."""
+    return isinstance(current, Prompt) if isinstance(left, Prompt) else current == left
+
+
+def _reopened(draft: Draft, prompt: Prompt, current: Document | None) -> Prompt:
+    """A tap still in flight from before the undo must not answer the prompt again."""
+    edits = current.edits if isinstance(current, Prompt) else prompt.edits
+    return revised(replace(prompt, edits=edits, opened_at=draft.now), None)

@@ -1,0 +1,40 @@
+"""Comparing words as people type them: in any case, with or without accents."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pbp.game.text import Name
+
+_IGNORED = dict.fromkeys(map(ord, "'’‘`´\ufe0e\ufe0f\u200b\u200e\u200f\ufeff"))
+
+
+def fold(text: str) -> str:
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.translate(_IGNORED))
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(text.translate(_IGNORED).casefold().split())
+
+
+def spellings(name: Name) -> Iterable[str]:
+    return (name,) if isinstance(name, str) else name.values()
+
+
+def same_name(one: Name, other: Name) -> bool:
+    return not {fold(word) for word in spellings(one)}.isdisjoint(map(fold, spellings(other)))
+
+
+@dataclass(frozen=True)
+class Term:
+    """A skill, a difficulty or any other thing that is picked by name. Typing its id works too."""
+
+    id: str
+    name: Name
+    aliases: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    """Words that lead here without being a name for it, as "climb" leads to a skill."""
+    icon: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*spellings(self.name), *self.aliases, self.id)

@@ -1,0 +1,40 @@
+"""A character's skills and health."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from pbp.api import Character, Record, Refusal
+from pbp.rules.four_suits.wording import _
+
+HIGHEST_LEVEL = 5
+
+
+class Sheet(Record, frozen=True, tag="four-suits.sheet/1"):
+    levels: dict[str, int] = {}
+    lost: int = 0
+
+    def level(self, skill: str) -> int:
+        return self.levels.get(skill, 0)
+
+
+def sheet_of(character: Character) -> Sheet:
+    assert isinstance(character.sheet, Sheet)
+    return character.sheet
+
+
+def with_levels(sheet: Sheet, typed: Mapping[str, str]) -> Sheet:
+    levels = {**sheet.levels, **{skill: read_level(level) for skill, level in typed.items()}}
+    return replace(sheet, levels={skill: level for skill, level in levels.items() if level})
+
+
+def read_level(typed: str) -> int:
+    if typed.lstrip("+") not in map(str, range(HIGHEST_LEVEL + 1)):
+        raise Refusal(
+            _(
+                "“{text}” is not a level. Use a number from 0 to {most}.",
+                text=typed[:20],
+                most=HIGHEST_LEVEL,
+            )
+        )
+    return int(typed)

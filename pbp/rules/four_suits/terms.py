@@ -1,0 +1,46 @@
+"""The things that are picked by name: skills, difficulties, gear and abilities."""
+
+from collections.abc import Iterator
+
+from pbp.api import Option, Source, Term, as_name
+from pbp.rules.four_suits.setting import SHIPPED, Setting, shipped
+from pbp.rules.four_suits.wording import _
+
+DIFFICULTIES = (
+    Term("very-easy", as_name(_("Very easy"))),
+    Term("easy", as_name(_("Easy"))),
+    Term("normal", as_name(_("Normal"))),
+    Term("hard", as_name(_("Hard"))),
+    Term("very-hard", as_name(_("Very hard"))),
+)
+"""Each is worth its position."""
+
+DAMAGE = Term("damage", as_name(_("damage")))
+
+
+def skills(setting: Setting) -> list[Term]:
+    """Whatever the setting calls them, the names of the shipped settings still work."""
+    terms = []
+    for id, skill in setting.skills.items():
+        usual = (shipped(other).skills[id] for other in SHIPPED)
+        aliases = [word for one in usual for word in (*Term(id, one.name).names, one.icon) if word]
+        terms.append(
+            Term(id, skill.name, tuple(aliases), setting.activities.get(id, ()), skill.icon)
+        )
+    return terms
+
+
+def catalogue(setting: Setting) -> Iterator[tuple[Term, Option]]:
+    for id, ability in setting.abilities.items():
+        option = Option(
+            ability.name,
+            Source.ABILITY,
+            ability.modifier,
+            imposed=ability.modifier < 0,
+            skill=ability.skill,
+            known=id,
+        )
+        yield Term(id, ability.name, ability.aliases), option
+    for id, weapon in setting.weapons.items():
+        if not weapon.always_at_hand:
+            yield Term(id, weapon.name, weapon.aliases), Option(weapon.name, Source.ITEM, known=id)

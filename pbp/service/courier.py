@@ -1,0 +1,119 @@
+"""Delivers one adapter's outbox: in order within each chat, and no chat waits for another."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Protocol, TypeVar
+
+from pbp.api.adapter import Adapter, Delivery, Outgoing, Rejected, TryLater
+from pbp.api.incoming import Chat
+from pbp.chat.splitting import split
+from pbp.service import mail
+from pbp.service.delivery import record
+from pbp.service.pacing import Pacer
+from pbp.service.work import Work
+from pbp.store import outbox
+from pbp.store.address import Lane
+from pbp.store.outbox import Letter
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+FIRST_RETRY, LONGEST_RETRY = 0.5, 60.0
+_PARTS = 1000
+"""More than any letter has, so that each part of each letter gets a key of its own."""
+
+
+class Transact(Protocol):
+    def __call__(self, job: Callable[[Work], T]) -> Awaitable[T]: ...
+
+
+class Courier:
+    def __init__(self, adapter: Adapter, transact: Transact) -> None:
+        self._adapter = adapter
+        self._transact = transact
+        self._pacer = Pacer()
+        self._tasks: dict[Lane, asyncio.Task[None]] = {}
+        self._woken: set[Lane] = set()
+
+    async def resume(self) -> None:
+        """Picks up whatever was left undelivered."""
+        for lane in await self._transact(lambda work: outbox.lanes(work.db, self._adapter.name)):
+            self.wake(lane)
+
+    def wake(self, lane: Lane) -> None:
+        self._woken.add(lane)
+        if lane not in self._tasks:
+            self._tasks[lane] = asyncio.create_task(self._serve(lane))
+
+    async def drain(self) -> None:
+        while self._tasks:
+            await asyncio.wait(self._tasks.values())
+
+    async def stop(self) -> None:
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _serve(self, lane: Lane) -> None:
+        try:
+            while lane in self._woken:
+                self._woken.discard(lane)
+                await self._empty(lane)
+        except Exception:
+            log.exception("delivery to %s chat %s stopped until its next message", *lane)
+        finally:
+            del self._tasks[lane]
+
+    async def _empty(self, lane: Lane) -> None:
+        """After any wait the first letter is read again: a newer edit may have replaced it."""
+        clock, backoff = asyncio.get_running_loop().time, FIRST_RETRY
+        letter = await self._transact(partial(_first, lane))
+        while letter is not None:
+            outgoing, last_part = self._next_part(letter)
+            paces = self._adapter.pace(outgoing.chat)
+            wait = self._pacer.wait(paces, clock())
+            if not wait:
+                self._pacer.spend(paces, sent := clock())
+                delivery = await self._attempt(outgoing)
+                self._pacer.arrived(paces, sent, clock())
+                if not isinstance(delivery, TryLater):
+                    job = partial(_record_and_go_on, letter, delivery, last_part)
+                    letter, backoff = await self._transact(job), FIRST_RETRY
+                    continue
+                wait, backoff = delivery.seconds or backoff, min(2 * backoff, LONGEST_RETRY)
+                log.info("%s chat %s: %s; trying again in %g s", *lane, delivery.reason, wait)
+            await asyncio.sleep(wait)
+            letter = await self._transact(partial(_first, lane))
+
+    def _next_part(self, letter: Letter) -> tuple[Outgoing, bool]:
+        """A card is known by its last part, which has the buttons, so an edit touches only that."""
+        adapter, address = self._adapter, letter.address
+        parts = split(mail.unpack(letter.body), adapter.max_length, adapter.max_styled)
+        position = len(parts) - 1 if letter.edit else min(letter.parts_sent, len(parts) - 1)
+        chat = Chat(address.chat, address.thread, private=address.reader is not None)
+        outgoing = Outgoing(letter.id * _PARTS + position, chat, parts[position], letter.replaces)
+        return outgoing, position == len(parts) - 1
+
+    async def _attempt(self, outgoing: Outgoing) -> Delivery:
+        try:
+            return await self._adapter.deliver(outgoing)
+        except Exception as error:
+            log.exception("the %s adapter failed on a message", self._adapter.name)
+            return Rejected(type(error).__name__)
+
+
+def _first(lane: Lane, work: Work) -> Letter | None:
+    """Passes over edits of messages that were never delivered."""
+    while (letter := outbox.first(work.db, lane)) and letter.edit and letter.replaces is None:
+        outbox.remove(work.db, letter.id)
+    return letter
+
+
+def _record_and_go_on(letter: Letter, delivery: Delivery, last: bool, work: Work) -> Letter | None:
+    assert not isinstance(delivery, TryLater)
+    record(work, letter, delivery, last_part=last)
+    return _first(letter.address.lane, work)

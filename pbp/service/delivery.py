@@ -1,0 +1,55 @@
+"""Records what became of one attempt to deliver a letter."""
+
+import logging
+from typing import assert_never
+
+from pbp.api.adapter import Delivered, Gone, Moved, Rejected, Unreachable
+from pbp.service import reach
+from pbp.service.cards import refresh
+from pbp.service.sitting import load_by_id
+from pbp.service.work import Work
+from pbp.store import cards, outbox
+from pbp.store.outbox import Letter
+
+log = logging.getLogger(__name__)
+
+
+def record(
+    work: Work,
+    letter: Letter,
+    delivery: Delivered | Moved | Unreachable | Gone | Rejected,
+    *,
+    last_part: bool,
+) -> None:
+    address = letter.address
+    match delivery:
+        case Delivered() if not last_part:
+            outbox.count_part(work.db, letter.id)
+        case Delivered(message_id):
+            outbox.remove(work.db, letter.id)
+            if letter.card is not None and not letter.edit:
+                cards.set_message_id(work.db, letter.card, message_id)
+        case Moved(new_id):
+            reach.renumbered(work, address.lane, new_id)
+        case Unreachable() if address.reader is not None:
+            reach.private_closed(work, address.lane)
+        case Unreachable(reason):
+            log.info("cannot write in %s chat %s: %s", address.adapter, address.chat, reason)
+            reach.table_closed(work, address)
+        case Gone():
+            outbox.remove(work.db, letter.id)
+            _replace_card(work, letter)
+        case Rejected(reason):
+            log.warning("%s rejected message %d: %s", address.adapter, letter.id, reason)
+            outbox.fail(work.db, letter.id, reason)
+        case _:
+            assert_never(delivery)
+
+
+def _replace_card(work: Work, letter: Letter) -> None:
+    """Someone deleted the message. If it is still needed, it is sent again."""
+    card = cards.by_id(work.db, letter.card) if letter.card else None
+    if card is not None and card.live:
+        cards.remove(work.db, card.id)
+        if sitting := load_by_id(work, card.game):
+            refresh(sitting, only=[card.key])

@@ -1,0 +1,194 @@
+"""Runs a command for someone, asking with menus for whatever it lacks."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbp.api.adapter import Toast
+from pbp.chat.command import Access, Call, Command, Invocation
+from pbp.chat.dispatch import Menu, lookup, perform, resembling
+from pbp.chat.help import slash
+from pbp.chat.language import plain
+from pbp.chat.notes import Button, FromMenu, Note, Post, grid
+from pbp.chat.scene import Person
+from pbp.game import limits
+from pbp.game.text import Phrase, Refusal, _, dotted, lines, spaced
+from pbp.service import mail
+from pbp.service.visit import Visit
+from pbp.store import cards, inbox, menus
+from pbp.store.menus import MenuRow
+
+MAX_TOAST = 200
+
+
+class Asked(Struct, frozen=True, omit_defaults=True):
+    """A menu as it is stored."""
+
+    answers: tuple[tuple[str, Invocation], ...] = ()
+    typed: Invocation | None = None
+    question: str = ""
+    """For a typed answer, the text that it must be a reply to."""
+    trail: tuple[str, ...] = ()
+    """The answers so far, which is what the menu's message shows in the end."""
+    origin: str = ""
+    """The inbox mark that lets the message which began it be corrected by editing."""
+
+
+def asked_in(menu: MenuRow) -> Asked:
+    return msgspec.json.decode(menu.body, type=Asked)
+
+
+def toast(text: Phrase, language: str, *, refused: bool = False) -> Toast:
+    said = plain(text, language)
+    cut = said.encode("utf-16-le")[: 2 * (MAX_TOAST - 1)].decode("utf-16-le", "ignore")
+    return Toast(said if cut == said else f"{cut}…", refused)
+
+
+class Dialogue:
+    """One step of a command: typed, tapped, or continued from the menu that asked about it."""
+
+    def __init__(
+        self,
+        visit: Visit,
+        *,
+        tapped: bool,
+        menu: MenuRow | None = None,
+        so_far: Asked | None = None,
+    ) -> None:
+        self._visit = visit
+        self._work = visit.work
+        self._tapped = tapped
+        self._menu = menu
+        self._so_far = so_far or Asked()
+        self._secret = False
+        self._headed = False
+
+    def run(self, invocation: Invocation) -> Toast:
+        visit = self._visit
+        command = lookup(invocation.command, visit.commands)
+        self._headed = command is not None and command.access is not Access.ANYONE
+        call = Call(invocation, visit, visit.private, visit.language)
+        if command is not None and command.secret and call.directs:
+            self._secret = True
+            if not visit.private and not self._tapped and invocation.text:
+                self._warn()
+        try:
+            answer = perform(command, call) if command else self._unknown(invocation)
+            told = [] if isinstance(answer, Menu) else visit.finish()
+        except Refusal as refusal:
+            return self._refuse(refusal.reason)
+        if isinstance(answer, Menu):
+            self._ask(answer)
+            return Toast()
+        assert command is not None
+        return self._conclude(command, answer, told)
+
+    def _unknown(self, invocation: Invocation) -> Menu:
+        if menu := resembling(invocation, self._visit.commands):
+            return menu
+        name = invocation.command[: limits.NAME]
+        raise Refusal(_("I do not know /{name}. See /help.", name=name))
+
+    def _warn(self) -> None:
+        self._reply(
+            Note(
+                _(
+                    "⚠️ You typed that at the table, where others could read it. "
+                    "Delete it there, and next time send it to me here."
+                )
+            )
+        )
+
+    def _refuse(self, reason: Phrase) -> Toast:
+        """Any menu stays open, so that another answer can be tried."""
+        if self._tapped:
+            return toast(reason, self._visit.language, refused=True)
+        self._reply(Note(reason))
+        self._leave_correctable()
+        return Toast()
+
+    def _conclude(self, command: Command, reply: Note | None, told: Sequence[Post]) -> Toast:
+        visit = self._visit
+        self._close_menu(dotted(spaced("✓", slash(command)), *self._so_far.trail))
+        if self._so_far.origin and self._menu:
+            inbox.unmark(self._work.db, visit.here.adapter, self._so_far.origin)
+        if reply is not None:
+            self._reply(reply)
+        if visit.here in self._work.written or self._secret:
+            return Toast()
+        elsewhere = _("Sent to you in private.") if self._work.written and not told else _("Done.")
+        receipt = lines(*(spaced("✓", post.headline) for post in told)) if told else elsewhere
+        if self._tapped:
+            return toast(receipt, visit.language)
+        if visit.private or not told:
+            self._reply(Note(receipt))
+        return Toast()
+
+    def _ask(self, menu: Menu) -> None:
+        visit, db = self._visit, self._work.db
+        self._leave_correctable()
+        if menu.typed is not None:
+            self._close_menu(dotted(*self._so_far.trail))
+            self._ask_typed(menu.question, menu.typed)
+            return
+        answers = tuple((plain(label, visit.language), then) for label, then in menu.answers)
+        id = self._store(replace(self._so_far, answers=answers, typed=None, question=""))
+        buttons = (Button(label, FromMenu(id, n)) for n, (label, _then) in enumerate(answers))
+        note = Note(lines(dotted(*self._so_far.trail), menu.question), grid(buttons, menu.columns))
+        letter = visit.letter(note, secret=self._secret, headed=self._headed)
+        card = cards.by_id(db, self._menu.card) if self._menu and self._menu.card else None
+        if card is not None and card.address == letter.address:
+            menus.show_on(db, id, card.id)
+            mail.edit(self._work, card, mail.unpack(letter.body))
+        elif letter.address.chat:
+            menus.show_on(db, id, mail.post_card(self._work, letter, "menu"))
+        else:
+            mail.post(self._work, letter)
+        if self._menu is not None:
+            menus.remove(db, self._menu.id)
+
+    def _ask_typed(self, question: Phrase, typed: Invocation) -> None:
+        visit = self._visit
+        if not visit.private and not self._secret:
+            who = Person(visit.person.name, visit.person.account).mention
+            question = lines(question, _("{name}, answer as a reply to this message.", name=who))
+        note = Note(question)
+        letter = visit.letter(note, secret=self._secret, headed=self._headed, wants_reply=True)
+        forget_typed(visit)
+        text = mail.unpack(letter.body).text
+        asked = replace(self._so_far, answers=(), typed=typed, question=text)
+        self._store(asked, typed_in=letter.address.chat)
+        mail.post(self._work, letter)
+
+    def _store(self, asked: Asked, typed_in: str | None = None) -> int:
+        visit = self._visit
+        game = visit.sitting.id if visit.sitting else None
+        body = msgspec.json.encode(asked).decode()
+        row = MenuRow(0, visit.person.id, game, None, typed_in, body)
+        return menus.add(self._work.db, row, self._work.now)
+
+    def _close_menu(self, text: Phrase) -> None:
+        if self._menu is not None:
+            close_menu(self._visit, self._menu, text)
+
+    def _leave_correctable(self) -> None:
+        if self._so_far.origin and self._menu is None:
+            inbox.mark(self._work.db, self._visit.here.adapter, self._so_far.origin, self._work.now)
+
+    def _reply(self, note: Note) -> None:
+        mail.post(self._work, self._visit.letter(note, secret=self._secret, headed=self._headed))
+
+
+def close_menu(visit: Visit, menu: MenuRow, text: Phrase) -> None:
+    menus.remove(visit.work.db, menu.id)
+    if menu.card and (card := cards.by_id(visit.work.db, menu.card)):
+        mail.edit(visit.work, card, mail.compose(Note(text), visit.language))
+
+
+def forget_typed(visit: Visit) -> None:
+    """A person is waited on for one typed answer at a time, and only until their next command."""
+    for menu in menus.of_person(visit.work.db, visit.person.id):
+        if menu.typed_in is not None:
+            menus.remove(visit.work.db, menu.id)

@@ -1,0 +1,155 @@
+"""The engine: takes inputs from adapters, commits them, and has the outbox delivered."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import TypeVar
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from sqlalchemy import Connection
+
+from pbp.api.adapter import Adapter, CommandMenu, Toast
+from pbp.api.incoming import Incoming
+from pbp.chat import catalog
+from pbp.chat.language import languages, plain
+from pbp.chat.system import RuleSystem
+from pbp.game.dice import Script
+from pbp.game.words import fold
+from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY, Courier
+from pbp.service.handling import handle, set_aside
+from pbp.service.work import Work
+from pbp.store import inbox, menus
+from pbp.store.database import FAULTS, Database
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+INBOX_LIFE = timedelta(days=3)
+"""Longer than platforms redeliver for, and shorter than they take to reuse an input's number."""
+MENU_LIFE = timedelta(days=180)
+_FAREWELL_SECONDS = 2
+
+
+class Engine:
+    def __init__(
+        self,
+        database: Database,
+        systems: Mapping[str, RuleSystem],
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self.systems = systems
+        self.script = Script()
+        self._database = database
+        self._clock = clock
+        self._couriers: dict[str, Courier] = {}
+
+    async def serve(self, adapters: Sequence[Adapter]) -> None:
+        """Runs until cancelled, or until an adapter finds that it is misconfigured."""
+        scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        await self.tidy()
+        scheduler.add_job(self.tidy, "interval", hours=1)
+        scheduler.start()
+        try:
+            async with asyncio.TaskGroup() as group:
+                for adapter in adapters:
+                    group.create_task(self._host(adapter))
+        finally:
+            scheduler.shutdown(wait=False)
+
+    async def attach(self, adapter: Adapter) -> "Port":
+        """Connects an adapter and starts delivering through it."""
+        port = Port(self, adapter.name)
+        await adapter.connect(port)
+        self._couriers[adapter.name] = Courier(adapter, self.transact)
+        await self._couriers[adapter.name].resume()
+        return port
+
+    async def receive(self, adapter: str, incoming: Incoming) -> Toast:
+        try:
+            return await self.transact(lambda work: handle(work, adapter, incoming))
+        except Exception:
+            log.exception("set aside %s input %s", adapter, incoming.key)
+            return await self.transact(lambda work: set_aside(work, adapter, incoming))
+
+    async def drain(self) -> None:
+        """Returns once nothing more can be delivered."""
+        for courier in self._couriers.values():
+            await courier.drain()
+
+    async def tidy(self) -> None:
+        def prune(work: Work) -> None:
+            inbox.prune(work.db, work.now - INBOX_LIFE)
+            menus.prune(work.db, work.now - MENU_LIFE)
+
+        await self.transact(prune)
+
+    async def transact(self, job: Callable[[Work], T]) -> T:
+        """Runs a job in one transaction, again and again while the storage is at fault."""
+
+        def run(db: Connection) -> tuple[T, Work]:
+            work = Work(db, self._clock(), self.systems, self.script)
+            return job(work), work
+
+        pause = FIRST_RETRY
+        while True:
+            try:
+                result, work = await self._database.run(run)
+                break
+            except FAULTS as fault:
+                cause = getattr(fault, "orig", fault)
+                log.warning("database fault (%s); trying again in %g s", cause, pause)
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, LONGEST_RETRY)
+        self.script = work.script
+        for lane in work.lanes:
+            if lane.adapter in self._couriers:
+                self._couriers[lane.adapter].wake(lane)
+        return result
+
+    async def _host(self, adapter: Adapter) -> None:
+        try:
+            port = await self.attach(adapter)
+            log.info("%s is ready", adapter.name)
+            await adapter.listen(port)
+        finally:
+            if courier := self._couriers.get(adapter.name):
+                # A send cut off before it is recorded would be repeated at the next start.
+                await asyncio.wait(
+                    [asyncio.create_task(courier.drain())], timeout=_FAREWELL_SECONDS
+                )
+                del self._couriers[adapter.name]
+                await courier.stop()
+            await adapter.close()
+
+
+@dataclass(frozen=True)
+class Port:
+    """The `Host` that one adapter is given."""
+
+    engine: Engine
+    adapter: str
+
+    async def receive(self, incoming: Incoming) -> Toast:
+        return await self.engine.receive(self.adapter, incoming)
+
+    def menus(self) -> Sequence[CommandMenu]:
+        commands = catalog.commands(self.engine.systems.values())
+        ordered = sorted(commands, key=lambda command: not command.featured)
+        return [
+            CommandMenu(
+                language,
+                private,
+                tuple(
+                    {
+                        fold(plain(command.names, language)): plain(command.summary, language)
+                        for command in ordered
+                        if private or not command.secret
+                    }.items()
+                ),
+            )
+            for language in languages()
+            for private in (False, True)
+        ]

@@ -1,0 +1,108 @@
+"""Handles one input, exactly once, inside one transaction."""
+
+from typing import assert_never
+
+from pbp.api.adapter import Toast
+from pbp.api.incoming import Added, Incoming, Left, Pressed, Removed, Renumbered, Said
+from pbp.chat.language import SOURCE, supported
+from pbp.chat.notes import Note
+from pbp.chat.typed import split_command
+from pbp.game import table
+from pbp.game.characters import members
+from pbp.game.state import Status
+from pbp.game.text import Phrase, Refusal, _, bold, paragraphs
+from pbp.service import mail, reach, telling
+from pbp.service.dialogue import toast
+from pbp.service.hearing import hear
+from pbp.service.sitting import language_of, load_by_id
+from pbp.service.tapping import tap
+from pbp.service.work import Work
+from pbp.store import games, inbox, people
+from pbp.store.address import Address, Lane
+from pbp.store.outbox import Letter
+
+
+def handle(work: Work, adapter: str, incoming: Incoming) -> Toast:
+    if not inbox.mark(work.db, adapter, incoming.key, work.now):
+        return Toast()
+    lane = Lane(adapter, incoming.chat.id)
+    match incoming:
+        case Pressed():
+            return tap(work, adapter, incoming)
+        case Said():
+            try:
+                hear(work, adapter, incoming)
+            except Refusal as refusal:
+                return _excuse(work, adapter, incoming, refusal.reason)
+        case Added():
+            _added(work, lane, incoming)
+        case Removed() if incoming.chat.private:
+            reach.private_closed(work, lane)
+        case Removed():
+            for game in games.in_lane(work.db, lane):
+                reach.table_closed(work, game.table)
+        case Left():
+            _left(work, lane, incoming)
+        case Renumbered():
+            reach.renumbered(work, lane, incoming.new_id)
+        case _:
+            assert_never(incoming)
+    return Toast()
+
+
+def set_aside(work: Work, adapter: str, incoming: Incoming) -> Toast:
+    """For an input that hit a bug: it is marked as seen, so that it blocks nothing."""
+    inbox.mark(work.db, adapter, incoming.key, work.now)
+    apology = _(
+        "Sorry, something went wrong on my side, and nothing was changed. "
+        "If it happens again, tell whoever hosts the bot."
+    )
+    if isinstance(incoming, Pressed):
+        return _excuse(work, adapter, incoming, apology)
+    if isinstance(incoming, Said) and (incoming.chat.private or split_command(incoming.text)):
+        return _excuse(work, adapter, incoming, apology)
+    return Toast()
+
+
+def _excuse(work: Work, adapter: str, incoming: Said | Pressed, reason: Phrase) -> Toast:
+    """Answers without loading any game."""
+    sender = incoming.sender
+    person = people.by_account(work.db, adapter, sender.id) if sender else None
+    client = supported(sender.language) if sender else None
+    language = (person.language if person else None) or client or SOURCE
+    if isinstance(incoming, Pressed):
+        return toast(reason, language, refused=True)
+    reader = person.id if person and incoming.chat.private else None
+    here = Address(adapter, incoming.chat.id, incoming.chat.thread, reader)
+    mail.post(work, Letter(here, mail.pack(mail.compose(Note(reason), language))))
+    return Toast()
+
+
+def _added(work: Work, lane: Lane, added: Added) -> None:
+    rows = games.in_lane(work.db, lane)
+    for row in rows:
+        reach.table_opened(work, row)
+    sitting = load_by_id(work, rows[0].id) if rows else None
+    greeting = _(
+        "Hello! I run role-playing games by post. Whoever will direct, send /newgame here."
+    )
+    if sitting is not None and sitting.state.game.status is not Status.ENDED:
+        greeting = _("I am here, and {game} goes on where it was.", game=bold(sitting.row.name))
+    person = reach.recognise(work, lane.adapter, added.sender)[0] if added.sender else None
+    note = Note(paragraphs(greeting, added.notice))
+    message = mail.compose(note, language_of(person, sitting))
+    mail.post(work, Letter(Address(*lane, added.chat.thread), mail.pack(message)))
+
+
+def _left(work: Work, lane: Lane, left: Left) -> None:
+    person = people.by_account(work.db, lane.adapter, left.sender.id)
+    for row in games.in_lane(work.db, lane) if person else []:
+        sitting = load_by_id(work, row.id)
+        member = sitting.member_of(person.id) if sitting and person else None
+        if sitting is None or member is None:
+            continue
+        people.set_present(work.db, row.id, member, False)
+        if member in members(sitting.state) and sitting.state.game.status is not Status.ENDED:
+            draft = sitting.draft(None)
+            table.walk_out(draft, member)
+            telling.commit(sitting, draft)

@@ -1,0 +1,106 @@
+"""Writes messages into the outbox, in the same transaction as whatever caused them."""
+
+import msgspec
+from msgspec.structs import replace
+
+from pbp.chat.language import translate
+from pbp.chat.message import Message
+from pbp.chat.notes import Button, Note
+from pbp.chat.taps import choices
+from pbp.game.flows import Prompt
+from pbp.game.text import Phrase, _, italic, lines
+from pbp.service.sitting import Sitting
+from pbp.service.work import Work
+from pbp.store import cards, games, outbox
+from pbp.store.address import Address
+from pbp.store.cards import CardRow
+from pbp.store.outbox import Letter
+
+OPEN_PRIVATE = Button(_("Get my alerts in private"), None)
+
+
+def pack(message: Message) -> str:
+    return msgspec.json.encode(message).decode()
+
+
+def unpack(body: str) -> Message:
+    return msgspec.json.decode(body, type=Message)
+
+
+def compose(
+    note: Note, language: str, game: int = 0, prompt: Prompt | None = None, *, silent: bool = True
+) -> Message:
+    rows = choices(note.buttons, language, game, prompt)
+    return Message(translate(note.text, language), rows, silent=silent)
+
+
+def headed(text: Phrase, sitting: Sitting, address: Address) -> Phrase:
+    """A private chat mixes games, so there each message names its own."""
+    return text if address.reader is None else lines(italic(sitting.row.name), text)
+
+
+def post(work: Work, letter: Letter) -> None:
+    if not letter.address.chat:
+        if bounce(work, letter):
+            outbox.add(work.db, letter._replace(fallback=None), outbox.HELD)
+        return
+    outbox.add(work.db, letter)
+    work.lanes[letter.address.lane] = None
+    if not letter.edit:
+        work.written.append(letter.address)
+
+
+def bounce(work: Work, letter: Letter) -> bool:
+    """Turns to the table for a letter that cannot go in private. True if it must still be kept."""
+    game = games.by_id(work.db, letter.game) if letter.game and letter.fallback else None
+    if game is None or letter.fallback is None:
+        return True
+    if not (letter.secret and letter.address.reader in work.beckoned):
+        post(work, Letter(game.table, letter.fallback))
+    if letter.secret and letter.address.reader is not None:
+        work.beckoned.add(letter.address.reader)
+    return letter.secret
+
+
+def private_letter(
+    sitting: Sitting, member: int, message: Message, *, at_table: Note | None = None
+) -> Letter:
+    """If it cannot be delivered, the table gets `at_table`. With none, it is a secret."""
+    who = sitting.scene().people[member].mention
+    note = Note(_("{name}, I have something for you. Open our private chat to read it.", name=who))
+    if at_table is not None:
+        note = Note(lines(who, at_table.text), at_table.buttons)
+    note = Note(note.text, [*note.buttons, [OPEN_PRIVATE]])
+    fallback = pack(compose(note, sitting.state.game.language, sitting.id, silent=False))
+    address = sitting.seats[member].person.address
+    return Letter(address, pack(message), sitting.id, fallback=fallback, secret=at_table is None)
+
+
+def post_card(
+    work: Work,
+    letter: Letter,
+    key: str,
+    *,
+    title: str = "",
+    live: bool = False,
+    guest: bool = False,
+) -> int:
+    """Sends a message that can be edited later."""
+    body = pack(_content(unpack(letter.body)))
+    row = CardRow(0, letter.game, key, letter.address, guest, live, None, title, body)
+    id = cards.add(work.db, row)
+    post(work, letter._replace(card=id))
+    return id
+
+
+def edit(
+    work: Work, card: CardRow, message: Message, *, title: str = "", live: bool = False
+) -> None:
+    body = pack(_content(message))
+    if body != card.body or live != card.live:
+        cards.rewrite(work.db, card._replace(title=title, body=body, live=live))
+        post(work, Letter(card.address, body, card.game, card.id, edit=True))
+
+
+def _content(message: Message) -> Message:
+    return replace(message, silent=False, reply_to=None)

@@ -1,0 +1,36 @@
+"""Keeps deliveries within a platform's rate limits."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from pbp.api.adapter import Pace
+
+_SWEEP_EVERY = 1000
+
+
+class Pacer:
+    """Sliding windows. Times are in seconds, on any clock that only goes forward."""
+
+    def __init__(self) -> None:
+        self._spent: dict[Pace, deque[float]] = {}
+        self._uses = 0
+
+    def wait(self, paces: Sequence[Pace], now: float) -> float:
+        """How long until a delivery fits in all of these."""
+        full = (pace for pace in paces if len(self._spent.get(pace, ())) >= pace.count)
+        return max([0.0, *(self._spent[pace][0] + pace.seconds - now for pace in full)])
+
+    def spend(self, paces: Sequence[Pace], now: float) -> None:
+        for pace in paces:
+            self._spent.setdefault(pace, deque(maxlen=pace.count)).append(now)
+        self._uses += 1
+        if self._uses % _SWEEP_EVERY == 0:
+            recent = self._spent.items()
+            self._spent = {pace: times for pace, times in recent if times[-1] + pace.seconds > now}
+
+    def arrived(self, paces: Sequence[Pace], sent: float, now: float) -> None:
+        """The platform counts a delivery when it arrives, which may be as late as its answer."""
+        for times in (self._spent.get(pace, deque()) for pace in paces):
+            if sent in times:
+                times.remove(sent)
+                times.append(now)

@@ -1,0 +1,105 @@
+"""What happens when a chat opens, closes or changes its id."""
+
+from msgspec.structs import replace
+
+from pbp.api.incoming import Sender
+from pbp.chat.language import supported
+from pbp.chat.notes import Note
+from pbp.chat.typed import clean
+from pbp.game import limits
+from pbp.game.state import Status
+from pbp.game.text import _, bold
+from pbp.service import mail
+from pbp.service.cards import refresh, refresh_all
+from pbp.service.sitting import load_by_id
+from pbp.service.work import Work
+from pbp.store import cards, games, outbox, people
+from pbp.store.address import Address, Lane
+from pbp.store.games import GameRow
+from pbp.store.outbox import Letter
+from pbp.store.people import PersonRow
+
+
+def recognise(
+    work: Work, adapter: str, sender: Sender, private_chat: str | None = None
+) -> tuple[PersonRow, bool]:
+    """The person behind an account, and whether their private chat has only now opened."""
+    name = " ".join(clean(sender.name).split())[: limits.NAME] or sender.username or "?"
+    known = people.by_account(work.db, adapter, sender.id)
+    known = known or people.create(work.db, adapter, sender.id, name)
+    person = known._replace(
+        name=name,
+        username=sender.username,
+        client_language=supported(sender.language) if sender.language else known.client_language,
+        private_chat=private_chat or known.private_chat or sender.private_chat,
+    )
+    if person != known:
+        people.save(work.db, person)
+    return person, person.private_chat != known.private_chat
+
+
+def private_opened(work: Work, person: PersonRow) -> None:
+    """Delivers what was kept for them, and moves their cards off the table."""
+    outbox.release(work.db, person.address)
+    work.lanes[person.address.lane] = None
+    refresh_all(work, person)
+
+
+def private_closed(work: Work, lane: Lane) -> None:
+    cards.remove_unsent_live(work.db, lane)
+    for letter in outbox.waiting(work.db, lane):
+        if not mail.bounce(work, letter):
+            outbox.remove(work.db, letter.id)
+    if person := people.by_private_chat(work.db, lane):
+        people.save(work.db, person._replace(private_chat=None))
+        refresh_all(work, person)
+    outbox.hold(work.db, Address(*lane))
+
+
+def table_opened(work: Work, game: GameRow) -> None:
+    if not game.reachable:
+        games.set_reachable(work.db, game.id, True)
+        outbox.release(work.db, game.table)
+        work.lanes[game.table.lane] = None
+
+
+def table_closed(work: Work, address: Address) -> None:
+    """A game's messages are kept, and its directors told once. Other replies are dropped."""
+    game = games.at(work.db, address)
+    if game is None:
+        for letter in outbox.waiting(work.db, address.lane):
+            if letter.address.thread == address.thread:
+                outbox.remove(work.db, letter.id)
+        return
+    outbox.hold(work.db, address)
+    games.set_reachable(work.db, game.id, False)
+    sitting = load_by_id(work, game.id)
+    if not game.reachable or sitting is None or sitting.state.game.status is Status.ENDED:
+        return
+    warning = _(
+        "I can no longer write at the table of {game}. Add me back to the group, unmute me or "
+        "reopen the topic, then send /pending there. Nothing is lost meanwhile.",
+        game=bold(game.name),
+    )
+    for director in sitting.state.game.directors:
+        if (private := sitting.seats[director].person.address).chat:
+            message = mail.compose(Note(warning), sitting.language_at(private), silent=False)
+            mail.post(work, Letter(private, mail.pack(message)))
+
+
+def renumbered(work: Work, lane: Lane, new_id: str) -> None:
+    """Games and queued messages move. Cards that stay behind in the old chat are sent anew."""
+    moved = []
+    for game in games.in_lane(work.db, lane):
+        if games.at(work.db, game.table._replace(chat=new_id)) is None:
+            games.move(work.db, game.id, new_id)
+            games.set_reachable(work.db, game.id, True)
+            moved.append(game.id)
+    cards.move(work.db, lane, new_id)
+    for letter in outbox.waiting(work.db, lane):
+        body = mail.pack(replace(mail.unpack(letter.body), reply_to=None))
+        outbox.move(work.db, letter._replace(body=body), new_id)
+    work.lanes[Lane(lane.adapter, new_id)] = None
+    for id in moved:
+        if sitting := load_by_id(work, id):
+            refresh(sitting)

@@ -1,0 +1,105 @@
+"""A game loaded for one transaction: its state, its people and their languages."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+
+from pbp.chat.language import SOURCE
+from pbp.chat.scene import Person, Scene
+from pbp.chat.system import RuleSystem
+from pbp.game.dice import Dice
+from pbp.game.draft import Draft
+from pbp.game.records import Fact
+from pbp.game.state import Game, State
+from pbp.game.text import Refusal, _
+from pbp.service.work import Work
+from pbp.store import games, people
+from pbp.store.address import Address
+from pbp.store.games import GameRow
+from pbp.store.people import PersonRow, SeatRow
+
+
+@dataclass
+class Sitting:
+    work: Work
+    row: GameRow
+    system: RuleSystem
+    state: State
+    seats: dict[int, SeatRow]
+
+    @property
+    def id(self) -> int:
+        return self.row.id
+
+    def scene(self, state: State | None = None, facts: Sequence[Fact] = ()) -> Scene:
+        seated = {member: self._person(seat) for member, seat in self.seats.items()}
+        return Scene(state or self.state, self.system, seated, facts)
+
+    def draft(self, actor: int | None) -> Draft:
+        """It draws on a copy of the script, so that a refused input uses none of it up."""
+        dice = Dice(games.seeds_of(self.work.db, self.id), deepcopy(self.work.script))
+        return Draft(self.state, actor, self.work.now, dice)
+
+    def member_of(self, person: int | None) -> int | None:
+        return next((member for member, s in self.seats.items() if s.person.id == person), None)
+
+    def has_present(self, person: int) -> bool:
+        return any(seat.present and seat.person.id == person for seat in self.seats.values())
+
+    def seat(self, person: PersonRow) -> int:
+        """Gives a seat to someone who has been heard at the table, if they have none."""
+        member = self.member_of(person.id)
+        if member is None:
+            member = people.seat(self.work.db, self.id, person.id)
+        elif not self.seats[member].present:
+            people.set_present(self.work.db, self.id, member, True)
+        self.seats[member] = SeatRow(person, present=True)
+        return member
+
+    def language_at(self, address: Address) -> str:
+        member = self.member_of(address.reader)
+        if member is None:
+            return self.state.game.language
+        return language_of(self.seats[member].person, self)
+
+    def _person(self, seat: SeatRow) -> Person:
+        person = seat.person
+        account = person.account if person.adapter == self.row.adapter else ""
+        return Person(
+            person.name, account, person.username, bool(person.private_chat), seat.present
+        )
+
+
+def load(work: Work, row: GameRow) -> Sitting:
+    system = work.systems.get(row.system)
+    if system is None:
+        raise Refusal(
+            _(
+                "This game's rule system, {system}, is not installed. Tell whoever hosts the bot.",
+                system=row.system,
+            )
+        )
+    state = State(system, games.documents_of(work.db, row.id))
+    return Sitting(work, row, system, state, people.seated_at(work.db, row.id))
+
+
+def load_by_id(work: Work, id: int | None) -> Sitting | None:
+    row = games.by_id(work.db, id) if id else None
+    return load(work, row) if row and row.system in work.systems else None
+
+
+def sittings_of(work: Work, person: PersonRow) -> list[Sitting]:
+    loaded = (load_by_id(work, id) for id in people.games_of(work.db, person.id))
+    return [sitting for sitting in loaded if sitting is not None]
+
+
+def language_of(person: PersonRow | None, sitting: Sitting | None) -> str:
+    """What someone chose beats what was guessed, and a person's own beats their game's."""
+    game = sitting.state.find(Game) if sitting else None
+    preferences = (
+        person and person.language,
+        game and game.language_chosen and game.language,
+        person and person.client_language,
+        game and game.language,
+    )
+    return next((language for language in preferences if isinstance(language, str)), SOURCE)

@@ -1,0 +1,110 @@
+"""Decides what a tap does. Every tap gets an answer, and a refused one says why."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from pbp.api.adapter import Toast
+from pbp.api.incoming import Pressed
+from pbp.chat.command import Invocation
+from pbp.chat.notes import FromMenu
+from pbp.chat.taps import CommandTap, PromptTap, read_tap
+from pbp.game import flows
+from pbp.game.flows import Prompt
+from pbp.game.text import Phrase, Refusal, _, lines
+from pbp.service import mail, reach
+from pbp.service.dialogue import Dialogue, asked_in, toast
+from pbp.service.hearing import current_game
+from pbp.service.sitting import load
+from pbp.service.visit import Visit
+from pbp.service.work import Work
+from pbp.store import cards, games, menus
+from pbp.store.address import Address
+
+_EXPIRED = _("This button no longer works. See /pending for what is open.")
+_NOT_YOURS = _("This button belongs to a game that is over, or that you are not in.")
+
+
+def tap(work: Work, adapter: str, pressed: Pressed) -> Toast:
+    chat = pressed.chat
+    person, opened = reach.recognise(
+        work, adapter, pressed.sender, chat.id if chat.private else None
+    )
+    here = person.address if chat.private else Address(adapter, chat.id, chat.thread)
+    visit = Visit(work, person, here, None)
+    try:
+        answer = _act(visit, pressed.data)
+    except Refusal as refusal:
+        answer = toast(refusal.reason, visit.language, refused=True)
+    if opened:
+        reach.private_opened(work, visit.person)
+    return answer
+
+
+def _act(visit: Visit, data: str) -> Toast:
+    match tapped := read_tap(data):
+        case PromptTap():
+            _enter(visit, tapped.game)
+            return _answer(visit, tapped)
+        case CommandTap(game, invoke):
+            _enter(visit, game)
+            return Dialogue(visit, tapped=True).run(Invocation(invoke.command, invoke.text))
+        case FromMenu():
+            return _continue(visit, tapped)
+        case None:
+            raise Refusal(_EXPIRED)
+        case _:
+            assert_never(tapped)
+
+
+def _enter(visit: Visit, game: int | None) -> None:
+    """A button that names no game is for whichever a typed command would be."""
+    if not game and visit.private:
+        visit.sitting = current_game(visit.work, visit.person)
+    elif not game and (row := games.at(visit.work.db, visit.here)):
+        visit.sitting = load(visit.work, row)
+        visit.sitting.seat(visit.person)
+    elif game:
+        visit.turn_to(game)
+        if visit.sitting is None:
+            raise Refusal(_NOT_YOURS)
+
+
+def _answer(visit: Visit, tapped: PromptTap) -> Toast:
+    if visit.seat is None:
+        raise Refusal(_EXPIRED)
+    draft, scene = visit.draft, visit.seat.scene
+    prompt = draft.find(Prompt, tapped.prompt)
+    if prompt is None:
+        raise Refusal(_fate(visit, tapped))
+    if not flows.may_answer(draft, prompt, draft.actor):
+        names = scene.names(flows.addressees(draft, prompt))
+        raise Refusal(_EXPIRED if prompt.secret else _("This one is for {names}.", names=names))
+    flows.ensure_playing(draft)
+    flows.press(draft, prompt, tapped.revision, tapped.choice)
+    results = [post.headline for post in visit.finish() if post.result]
+    return toast(lines(*results[:1]), visit.language)
+
+
+def _fate(visit: Visit, tapped: PromptTap) -> Phrase:
+    """What the closed card says, if it was in this very chat."""
+    shown = cards.closed(visit.work.db, tapped.game, Prompt.key_of(tapped.prompt))
+    here = [row for row in shown if row.address.lane == visit.here.lane]
+    return mail.unpack(here[-1].body).text if here else _EXPIRED
+
+
+def _continue(visit: Visit, tapped: FromMenu) -> Toast:
+    menu = menus.by_id(visit.work.db, tapped.menu)
+    asked = asked_in(menu) if menu else None
+    if menu is None or asked is None or tapped.position >= len(asked.answers):
+        raise Refusal(_("That question is already answered. Send the command again if need be."))
+    if menu.person is None:
+        card = cards.by_id(visit.work.db, menu.card) if menu.card else None
+        if card is None or card.address.lane != visit.here.lane:
+            raise Refusal(_EXPIRED)
+    _enter(visit, menu.game)
+    if menu.person not in (None, visit.person.id):
+        raise Refusal(_("That question is for whoever sent the command. Send your own."))
+    label, invocation = asked.answers[tapped.position]
+    so_far = replace(asked, trail=(*asked.trail, label or visit.person.name))
+    return Dialogue(visit, tapped=True, menu=menu, so_far=so_far).run(invocation)

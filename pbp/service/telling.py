@@ -1,0 +1,97 @@
+"""Commits a draft as an event, and tells everyone who should hear of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pbp.chat.language import translate
+from pbp.chat.message import Message, Run
+from pbp.chat.notes import Note, Place, Post, Privately
+from pbp.chat.showing import UNDONE, posts_of
+from pbp.game.draft import TALLY, Draft
+from pbp.game.events import Event
+from pbp.game.flows import Prompt, advance
+from pbp.game.state import State
+from pbp.game.text import Phrase, Style, _, bold, joined, lines, spaced
+from pbp.game.undo import Undone
+from pbp.service import mail
+from pbp.service.cards import refresh
+from pbp.service.sitting import Sitting
+from pbp.store import cards, games
+from pbp.store.address import Address
+from pbp.store.outbox import Letter
+
+
+def commit(sitting: Sitting, draft: Draft, here: Address | None = None) -> list[Post]:
+    """Runs the flows first, so any refusal comes before anything is written."""
+    advance(draft)
+    event = draft.close()
+    if event is None:
+        return []
+    games.append(sitting.work.db, sitting.id, event)
+    sitting.work.script = draft.dice.script
+    before, sitting.state = sitting.state, State(sitting.system, draft.documents)
+    scene = sitting.scene(facts=event.facts)
+    posts = [post for fact in event.facts for post in posts_of(fact, scene)]
+    for post in _merged([post for post in posts if post.sent]):
+        for letter in _letters(sitting, post, here or sitting.row.table):
+            if post.result and letter.address.chat:
+                mail.post_card(sitting.work, letter, _result_key(event.number))
+            else:
+                mail.post(sitting.work, letter)
+    for undone in scene.happened(Undone):
+        _mark_undone(sitting, undone.event)
+    refresh(sitting, sitting.scene(before, event.facts), only=_toggled(event))
+    return posts
+
+
+def _toggled(event: Event) -> list[str]:
+    """The prompts whose toggles are all that changed, so that no other card needs a look."""
+    changed = {key: document for key, document in event.changes.items() if key != TALLY}
+    only_prompts = all(isinstance(document, Prompt) for document in changed.values())
+    return list(changed) if only_prompts and not event.facts else []
+
+
+def _merged(posts: Sequence[Post]) -> list[Post]:
+    """Neighbours with the same readers make one message. A result always has its own."""
+    merged: list[Post] = []
+    for post in posts:
+        last = merged[-1] if merged else None
+        if last and last.to == post.to and not (last.result or post.result or last.buttons):
+            details = lines(last.details, _text(post))
+            notify = last.notify or post.notify
+            merged[-1] = replace(last, details=details, buttons=post.buttons, notify=notify)
+        else:
+            merged.append(post)
+    return merged
+
+
+def _text(post: Post) -> Phrase:
+    return lines(spaced(post.icon, post.headline), post.details)
+
+
+def _letters(sitting: Sitting, post: Post, here: Address) -> Iterator[Letter]:
+    def message_for(address: Address) -> Message:
+        note = Note(mail.headed(_text(post), sitting, address), post.buttons)
+        return mail.compose(note, sitting.language_at(address), sitting.id, silent=not post.notify)
+
+    if isinstance(post.to, Privately):
+        at_table = None if post.to.secret else Note(_text(post), post.buttons)
+        for member in post.to.members:
+            message = message_for(sitting.seats[member].person.address)
+            yield mail.private_letter(sitting, member, message, at_table=at_table)
+    else:
+        address = here if post.to is Place.HERE else sitting.row.table
+        yield Letter(address, mail.pack(message_for(address)), sitting.id)
+
+
+def _result_key(event: int) -> str:
+    return f"result:{event}"
+
+
+def _mark_undone(sitting: Sitting, event: int) -> None:
+    for row in cards.closed(sitting.work.db, sitting.id, _result_key(event)):
+        mark = joined("", ["\n", spaced(UNDONE, bold(_("Undone")))])
+        struck = Run(mail.unpack(row.body).text, Style.STRUCK)
+        mail.edit(
+            sitting.work, row, Message((struck, *translate(mark, sitting.language_at(row.address))))
+        )

@@ -1,0 +1,158 @@
+"""One person at the engine's desk: who they are, where they write from, and which game for."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from pbp.chat import catalog
+from pbp.chat.command import Command, Seat
+from pbp.chat.notes import Note, Post
+from pbp.chat.system import RuleSystem
+from pbp.game.dice import Stream, face, fingerprint
+from pbp.game.draft import Draft
+from pbp.game.events import Event
+from pbp.game.flows import Prompt
+from pbp.game.state import Status
+from pbp.service import mail, telling
+from pbp.service.cards import refresh_all, resend
+from pbp.service.sitting import Sitting, language_of, load, load_by_id, sittings_of
+from pbp.service.work import Work
+from pbp.store import games, people
+from pbp.store.address import Address
+from pbp.store.outbox import Letter
+from pbp.store.people import PersonRow
+
+_SEED_BYTES = 32
+
+
+class Visit:
+    """The `Desk` of one input. What a command asks of it waits until the command has succeeded."""
+
+    def __init__(
+        self, work: Work, person: PersonRow, here: Address, sitting: Sitting | None
+    ) -> None:
+        self.work = work
+        self.person = person
+        self.here = here
+        self.sitting = sitting
+        self.message_id: str | None = None
+        """The message being answered, if the input was one."""
+        self._draft: Draft | None = None
+        self._seat: Seat | None = None
+        self._afterwards: list[Callable[[], None]] = []
+
+    @property
+    def private(self) -> bool:
+        return self.here.reader is not None
+
+    @property
+    def language(self) -> str:
+        return language_of(self.person, self.sitting)
+
+    @property
+    def systems(self) -> Mapping[str, RuleSystem]:
+        return self.work.systems
+
+    @property
+    def commands(self) -> Sequence[Command]:
+        return catalog.commands([self.sitting.system] if self.sitting else self.systems.values())
+
+    @property
+    def seat(self) -> Seat | None:
+        if self._seat is None and self.sitting is not None:
+            member = self.sitting.member_of(self.person.id)
+            assert member is not None, "a visit has a game only where its person has a seat"
+            self._draft = self.sitting.draft(member)
+            self._seat = Seat(self.sitting.id, member, self.sitting.scene(self._draft))
+        return self._seat
+
+    @property
+    def draft(self) -> Draft:
+        assert self.seat is not None, "the command's access should require a game"
+        assert self._draft is not None
+        return self._draft
+
+    def turn_to(self, game: int | None) -> None:
+        """Buttons and menus name their game. Using one at its table is being heard there."""
+        sitting = load_by_id(self.work, game)
+        if sitting is not None and sitting.row.table.lane == self.here.lane:
+            sitting.seat(self.person)
+            self.here = sitting.row.table
+        self.sitting = sitting if sitting and sitting.has_present(self.person.id) else None
+
+    def seats(self) -> Sequence[Seat]:
+        return [
+            Seat(sitting.id, member, sitting.scene())
+            for sitting in sittings_of(self.work, self.person)
+            if (member := sitting.member_of(self.person.id)) is not None
+            and sitting.state.game.status is not Status.ENDED
+        ]
+
+    def found_game(self, system: RuleSystem, name: str) -> dict[str, str]:
+        ended = self.sitting
+        if ended is not None:
+            games.move(self.work.db, ended.id, None)
+        seeds = {stream: secrets.token_bytes(_SEED_BYTES) for stream in Stream}
+        row = games.create(self.work.db, name, system.term.id, self.here, seeds)
+        self.sitting, self._seat = load(self.work, row), None
+        self.sitting.seat(self.person)
+        return {stream.value: fingerprint(seed) for stream, seed in seeds.items()}
+
+    def pick_game(self, game: int) -> None:
+        self._afterwards.append(lambda: self._save(self.person._replace(current_game=game)))
+
+    def set_own_language(self, language: str) -> None:
+        self._afterwards.append(lambda: self._save(self.person._replace(language=language)))
+        self._afterwards.append(lambda: refresh_all(self.work, self.person))
+
+    def loose_die(self, sides: int) -> int:
+        return face(secrets.token_bytes(_SEED_BYTES), 1, sides)
+
+    def event(self, number: int) -> Event:
+        assert self.sitting is not None
+        return games.event(self.work.db, self.sitting.id, number)
+
+    def show(self, game: int, prompt: Prompt) -> None:
+        self._afterwards.append(partial(self._show, game, prompt))
+
+    def confide(self, note: Note) -> None:
+        self._afterwards.append(lambda: mail.post(self.work, self.letter(note, secret=True)))
+
+    def finish(self) -> list[Post]:
+        """Commits what was drafted, and returns what was told of it. May still refuse."""
+        told = []
+        if self.sitting is not None and self._draft is not None:
+            told = telling.commit(self.sitting, self._draft, self.here)
+        for deed in self._afterwards:
+            deed()
+        return told
+
+    def letter(
+        self, note: Note, *, secret: bool = False, headed: bool = True, wants_reply: bool = False
+    ) -> Letter:
+        """An answer to this person: where they wrote or, if it is secret, in private."""
+        sitting = self.sitting
+        address = self.person.address if secret and sitting else self.here
+        if sitting and headed:
+            note = Note(mail.headed(note.text, sitting, address), note.buttons)
+        game = sitting.id if sitting else None
+        message = mail.compose(note, self.language, game or 0, silent=address == self.here)
+        message = replace(message, wants_reply=wants_reply, reply_to=self._quoting(address))
+        if sitting and address != self.here:
+            assert self.seat is not None
+            return mail.private_letter(sitting, self.seat.member, message)
+        return Letter(address, mail.pack(message), game)
+
+    def _quoting(self, address: Address) -> str | None:
+        return self.message_id if address.reader is None else None
+
+    def _save(self, person: PersonRow) -> None:
+        self.person = person
+        people.save(self.work.db, person)
+
+    def _show(self, game: int, prompt: Prompt) -> None:
+        sitting = load_by_id(self.work, game)
+        if sitting and (member := sitting.member_of(self.person.id)) is not None:
+            resend(sitting, prompt, member)

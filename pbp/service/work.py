@@ -1,0 +1,26 @@
+"""One transaction, and what everything inside it shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from pbp.chat.system import RuleSystem
+from pbp.game.dice import Script
+from pbp.store.address import Address, Lane
+
+
+@dataclass
+class Work:
+    db: Connection
+    now: datetime
+    systems: Mapping[str, RuleSystem]
+    """The first is the default for a new game."""
+    script: Script
+    written: list[Address] = field(default_factory=list)
+    """Where new messages were addressed."""
+    lanes: dict[Lane, None] = field(default_factory=dict)
+    """The lanes to wake once it commits, in the order they were written to."""
+    beckoned: set[int] = field(default_factory=set)
+    """The people whom the table has been told to open a private chat."""

@@ -1,0 +1,83 @@
+"""Messages that we may edit later, with what each should say now."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+
+from pbp.store.address import Address, Lane
+from pbp.store.schema import cards
+
+
+class CardRow(NamedTuple):
+    id: int
+    game: int | None
+    key: str
+    address: Address
+    guest: bool
+    """A director's copy of a card that is addressed to someone else."""
+    live: bool
+    """It follows the document that `key` names."""
+    message_id: str | None
+    title: str
+    body: str
+
+
+_OF_GAME = (
+    select(cards)
+    .where(cards.c.game_id == bindparam("game"), cards.c.live == bindparam("live"))
+    .order_by(cards.c.id)
+)
+_ADD = insert(cards).returning(cards.c.id)
+_UPDATE = update(cards).where(cards.c.id == bindparam("card"))
+
+
+def add(db: Connection, card: CardRow) -> int:
+    values = (card.game, card.key, *card.address, *card[4:])
+    id: int = db.execute(_ADD, dict(zip(cards.c.keys()[1:], values, strict=True))).scalar_one()
+    return id
+
+
+def by_id(db: Connection, id: int) -> CardRow | None:
+    row = db.execute(select(cards).where(cards.c.id == id)).first()
+    return _read(row) if row else None
+
+
+def live(db: Connection, game: int) -> list[CardRow]:
+    return [_read(row) for row in db.execute(_OF_GAME, {"game": game, "live": True})]
+
+
+def closed(db: Connection, game: int, key: str) -> list[CardRow]:
+    rows = db.execute(_OF_GAME.where(cards.c.key == key), {"game": game, "live": False})
+    return [_read(row) for row in rows]
+
+
+def rewrite(db: Connection, card: CardRow) -> None:
+    db.execute(
+        _UPDATE, {"card": card.id, "title": card.title, "body": card.body, "live": card.live}
+    )
+
+
+def set_message_id(db: Connection, id: int, message_id: str) -> None:
+    db.execute(_UPDATE, {"card": id, "message_id": message_id})
+
+
+def remove(db: Connection, id: int) -> None:
+    """With whatever the outbox still has for it."""
+    db.execute(delete(cards).where(cards.c.id == id))
+
+
+def remove_unsent_live(db: Connection, lane: Lane) -> None:
+    unsent = (cards.c.live, cards.c.message_id.is_(None))
+    db.execute(delete(cards).filter_by(**lane._asdict()).where(*unsent))
+
+
+def move(db: Connection, lane: Lane, chat: str) -> None:
+    """Those already sent stay behind in the old chat, where they can no longer be edited."""
+    db.execute(delete(cards).filter_by(**lane._asdict()).where(cards.c.message_id.is_not(None)))
+    db.execute(update(cards).filter_by(**lane._asdict()).values(chat=chat))
+
+
+def _read(row: Row[Any]) -> CardRow:
+    address = Address(row.adapter, row.chat, row.thread, row.reader_id)
+    fields = (row.guest, row.live, row.message_id, row.title, row.body)
+    return CardRow(row.id, row.game_id, row.key, address, *fields)

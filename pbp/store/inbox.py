@@ -1,0 +1,29 @@
+"""Marks that say which inputs have been seen. They expire: some platforms reuse their numbers."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, delete
+from sqlalchemy.dialects import postgresql, sqlite
+
+from pbp.store.schema import inbox
+
+_MARK = {
+    "sqlite": sqlite.insert(inbox).on_conflict_do_nothing().returning(inbox.c.key),
+    "postgresql": postgresql.insert(inbox).on_conflict_do_nothing().returning(inbox.c.key),
+}
+
+
+def mark(db: Connection, adapter: str, key: str, now: datetime) -> bool:
+    """False if it was marked already."""
+    values = {"adapter": adapter, "key": key, "at": now}
+    return db.execute(_MARK[db.dialect.name], values).first() is not None
+
+
+def unmark(db: Connection, adapter: str, key: str) -> bool:
+    """False if it was not marked."""
+    marked = delete(inbox).where(inbox.c.adapter == adapter, inbox.c.key == key)
+    return bool(db.execute(marked).rowcount)
+
+
+def prune(db: Connection, before: datetime) -> None:
+    db.execute(delete(inbox).where(inbox.c.at < before))

@@ -1,0 +1,51 @@
+"""Open questions about commands. Each is answered once."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select
+
+from pbp.store.schema import menus
+
+
+class MenuRow(NamedTuple):
+    id: int
+    person: int | None
+    game: int | None
+    card: int | None
+    typed_in: str | None
+    """The chat in which it waits for a typed answer."""
+    body: str
+
+
+_MENU = select(*(column for column in menus.c if column is not menus.c.at)).with_for_update()
+
+
+def add(db: Connection, menu: MenuRow, now: datetime) -> int:
+    values = dict(zip(menus.c.keys()[1:], (*menu[1:], now), strict=True))
+    id: int = db.execute(insert(menus).values(values).returning(menus.c.id)).scalar_one()
+    return id
+
+
+def show_on(db: Connection, id: int, card: int) -> None:
+    db.execute(menus.update().where(menus.c.id == id).values(card_id=card))
+
+
+def by_id(db: Connection, id: int) -> MenuRow | None:
+    return next(iter(_where(db, menus.c.id == id)), None)
+
+
+def of_person(db: Connection, person: int) -> list[MenuRow]:
+    return _where(db, menus.c.person_id == person)
+
+
+def remove(db: Connection, id: int) -> None:
+    db.execute(delete(menus).where(menus.c.id == id))
+
+
+def prune(db: Connection, before: datetime) -> None:
+    db.execute(delete(menus).where(menus.c.at < before))
+
+
+def _where(db: Connection, condition: ColumnElement[bool]) -> list[MenuRow]:
+    return [MenuRow(*row) for row in db.execute(_MENU.where(condition).order_by(menus.c.id))]

@@ -1,0 +1,131 @@
+"""Messages that are committed but not yet delivered. A delivered one is deleted."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+
+from pbp.store.address import Address, Lane
+from pbp.store.schema import cards, outbox
+
+QUEUED = "queued"
+HELD = "held"
+"""Its chat cannot be written to for now."""
+FAILED = "failed"
+
+
+class Letter(NamedTuple):
+    address: Address
+    body: str
+    game: int | None = None
+    card: int | None = None
+    edit: bool = False
+    fallback: str | None = None
+    """What to tell the game's table if a private letter cannot be delivered."""
+    secret: bool = False
+    """The fallback only says that there is a letter, so the letter itself is kept."""
+    id: int = 0
+    parts_sent: int = 0
+    replaces: str | None = None
+    """For an edit, the id of its card's message, if that was ever delivered."""
+
+
+_IN_LANE = (outbox.c.adapter == bindparam("adapter"), outbox.c.chat == bindparam("chat"))
+_WAITING = (
+    select(outbox, cards.c.message_id)
+    .outerjoin_from(outbox, cards)
+    .where(*_IN_LANE, outbox.c.status != FAILED)
+    .order_by(outbox.c.id)
+)
+_FIRST = _WAITING.limit(1)
+_SUPERSEDE = delete(outbox).where(outbox.c.card_id == bindparam("card"), outbox.c.edit)
+_REMOVE = delete(outbox).where(outbox.c.id == bindparam("id"))
+
+
+def add(db: Connection, letter: Letter, status: str = QUEUED) -> None:
+    """An edit takes the place of any earlier edit of its card."""
+    if letter.edit:
+        db.execute(_SUPERSEDE, {"card": letter.card})
+    address = letter.address
+    db.execute(
+        insert(outbox),
+        {
+            "adapter": address.adapter,
+            "chat": address.chat,
+            "thread": address.thread,
+            "reader_id": address.reader,
+            "game_id": letter.game,
+            "card_id": letter.card,
+            "edit": letter.edit,
+            "body": letter.body,
+            "fallback": letter.fallback,
+            "secret": letter.secret,
+            "status": status,
+            "parts_sent": 0,
+        },
+    )
+
+
+def first(db: Connection, lane: Lane) -> Letter | None:
+    """A new letter gives the held ones before it another try, so that order is kept."""
+    row = db.execute(_FIRST, lane._asdict()).first()
+    if row is not None and row.status == HELD:
+        queued = db.execute(_FIRST.where(outbox.c.status == QUEUED), lane._asdict()).first()
+        if queued is None:
+            return None
+        row = db.execute(_FIRST.where(outbox.c.thread == queued.thread), lane._asdict()).first()
+    return _read(row) if row else None
+
+
+def waiting(db: Connection, lane: Lane) -> list[Letter]:
+    return [_read(row) for row in db.execute(_WAITING, lane._asdict())]
+
+
+def lanes(db: Connection, adapter: str) -> list[Lane]:
+    chats = select(outbox.c.chat).filter_by(adapter=adapter, status=QUEUED).distinct()
+    return [Lane(adapter, chat) for chat in db.scalars(chats)]
+
+
+def remove(db: Connection, id: int) -> None:
+    db.execute(_REMOVE, {"id": id})
+
+
+def count_part(db: Connection, id: int) -> None:
+    db.execute(update(outbox).filter_by(id=id).values(parts_sent=outbox.c.parts_sent + 1))
+
+
+def fail(db: Connection, id: int, error: str) -> None:
+    db.execute(update(outbox).filter_by(id=id).values(status=FAILED, error=error))
+
+
+def hold(db: Connection, address: Address) -> None:
+    """Their fallbacks have been used by now."""
+    place = {"adapter": address.adapter, "chat": address.chat, "thread": address.thread}
+    db.execute(update(outbox).filter_by(status=QUEUED, **place).values(status=HELD, fallback=None))
+
+
+def release(db: Connection, address: Address) -> None:
+    place: dict[str, object] = {"reader_id": address.reader}
+    if address.reader is None:
+        place = {"adapter": address.adapter, "chat": address.chat, "thread": address.thread}
+    held = update(outbox).filter_by(status=HELD, **place)
+    db.execute(held.values(status=QUEUED, chat=address.chat))
+
+
+def move(db: Connection, letter: Letter, chat: str) -> None:
+    moved = update(outbox).filter_by(id=letter.id)
+    db.execute(moved.values(chat=chat, body=letter.body, status=QUEUED))
+
+
+def _read(row: Row[Any]) -> Letter:
+    return Letter(
+        Address(row.adapter, row.chat, row.thread, row.reader_id),
+        row.body,
+        row.game_id,
+        row.card_id,
+        row.edit,
+        row.fallback,
+        row.secret,
+        row.id,
+        row.parts_sent,
+        row.message_id if row.edit else None,
+    )

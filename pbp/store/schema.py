@@ -1,0 +1,187 @@
+"""The tables. `migrations/` builds them, and a test holds the two together."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+
+class Moment(TypeDecorator[datetime]):
+    """Stored as naive UTC, since SQLite drops an offset without converting it."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+# SQLite numbers rows only in a column that is spelled INTEGER.
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _game_key() -> Column[int]:
+    return Column("game_id", ForeignKey("games.id"), primary_key=True)
+
+
+# A game that was ended and then replaced in its chat has no chat.
+games = Table(
+    "games",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("system", Text, nullable=False),
+    Column("adapter", Text, nullable=False),
+    Column("chat", Text),
+    Column("thread", Text, nullable=False),
+    Column("reachable", Boolean, nullable=False),
+    UniqueConstraint("adapter", "chat", "thread"),
+    sqlite_autoincrement=True,
+)
+
+seeds = Table(
+    "seeds",
+    metadata,
+    _game_key(),
+    Column("stream", Text, primary_key=True),
+    Column("secret", LargeBinary, nullable=False),
+)
+
+events = Table(
+    "events",
+    metadata,
+    _game_key(),
+    Column("number", Integer, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    _game_key(),
+    Column("key", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+people = Table(
+    "people",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("language", Text),
+    Column("client_language", Text),
+    Column("current_game_id", ForeignKey("games.id")),
+    sqlite_autoincrement=True,
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("adapter", Text, primary_key=True),
+    Column("account", Text, primary_key=True),
+    Column("person_id", ForeignKey("people.id"), nullable=False, index=True),
+    Column("username", Text),
+    Column("private_chat", Text),
+    Index(None, "adapter", "private_chat"),
+)
+
+# Everyone who has been heard at a table has a seat, whether or not they play.
+seats = Table(
+    "seats",
+    metadata,
+    _game_key(),
+    Column("member", Integer, primary_key=True),
+    Column("person_id", ForeignKey("people.id"), nullable=False),
+    Column("present", Boolean, nullable=False),
+    UniqueConstraint("person_id", "game_id"),
+)
+
+# Sent messages that may be edited: cards, menus and results.
+cards = Table(
+    "cards",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("game_id", ForeignKey("games.id")),
+    Column("key", Text, nullable=False),
+    Column("adapter", Text, nullable=False),
+    Column("chat", Text, nullable=False),
+    Column("thread", Text, nullable=False),
+    Column("reader_id", ForeignKey("people.id")),
+    Column("guest", Boolean, nullable=False),
+    Column("live", Boolean, nullable=False),
+    Column("message_id", Text),
+    Column("title", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Index(None, "game_id", "live", "key"),
+    Index(None, "adapter", "chat"),
+    sqlite_autoincrement=True,
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("adapter", Text, nullable=False),
+    Column("chat", Text, nullable=False),
+    Column("thread", Text, nullable=False),
+    Column("reader_id", ForeignKey("people.id"), index=True),
+    Column("game_id", ForeignKey("games.id")),
+    Column("card_id", ForeignKey("cards.id", ondelete="CASCADE"), index=True),
+    Column("edit", Boolean, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("fallback", Text),
+    Column("secret", Boolean, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("parts_sent", Integer, nullable=False),
+    Column("error", Text),
+    Index(None, "adapter", "chat", "id"),
+    sqlite_autoincrement=True,
+)
+
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("adapter", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("at", Moment, nullable=False, index=True),
+)
+
+# Questions about a command. With no person, whoever taps first is taken to have sent it.
+menus = Table(
+    "menus",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("person_id", ForeignKey("people.id"), index=True),
+    Column("game_id", ForeignKey("games.id")),
+    Column("card_id", ForeignKey("cards.id", ondelete="SET NULL"), index=True),
+    Column("typed_in", Text),
+    Column("body", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    sqlite_autoincrement=True,
+)
