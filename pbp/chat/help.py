@@ -8,11 +8,15 @@ def slash(command: Command) -> Phrase:
     return joined("", ["/", command.names])
 
 
+def form(command: Command) -> Phrase:
+    return spaced(slash(command), *(arg.usage for arg in command.args))
+
+
 def usage(command: Command) -> Phrase:
-    form = spaced(slash(command), *(arg.usage for arg in command.args))
     if command.example is None:
-        return form
-    return lines(form, _("Example: {line}", line=code(spaced(slash(command), command.example))))
+        return form(command)
+    example = code(spaced(slash(command), command.example))
+    return lines(form(command), _("Example: {line}", line=example))
 
 
 def summary(command: Command) -> Phrase:

@@ -11,7 +11,8 @@ from pbp.game.text import Refusal, _
 from pbp.game.words import Term
 
 _LEVEL = re.compile(r"[\s:=]*([-−+]?\d[^\s,;]*?)\.?(?=[\s,;]|$)[\s,;]*")
-_GLUED = re.compile(r"(?<=[^\W\d]{3}|..[♠♥♣♦\ufe0f])[:=]?(?=\d)")
+_GLUED = re.compile(r"(?:(?<=[^\W\d]{3})|(?<=[\u2600-\U0010ffff]))[:=]?(?=\d)")
+"""The gap that is missing between a word or an icon and its level."""
 _WORD_START = re.compile(r"(?<=[\s,;])\S")
 _PAIR = re.compile(r"[^\W\d][^\s,;]*\s+[-−+]?\d")
 _STRAY_PAIR = re.compile(r"(?<=\S)\s+(?=[a-zà-ÿ]{3,}\s+\d[\s,;])")

@@ -1,0 +1,31 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pbp.api import Choice, Message, Run, Style
+from pbp.chat.splitting import split
+
+BUTTONS = ((Choice("Roll", "x"),),)
+RUNS = st.lists(st.builds(Run, st.text("ab 🎲\n", min_size=1), st.sampled_from(Style)), min_size=1)
+
+
+def letters(messages):
+    runs = (run for message in messages for run in message.runs)
+    return [(letter, run.style) for run in runs for letter in run.text if letter.strip()]
+
+
+@given(RUNS, st.integers(2, 30), st.integers(1, 4))
+def test_parts_fit_and_keep_every_letter_and_style_in_order(runs, most, most_styled):
+    message = Message((Run("x"), *runs), BUTTONS)
+    parts = split(message, most, most_styled)
+    assert letters(parts) == letters([message])
+    assert [part.choices for part in parts] == [*[()] * (len(parts) - 1), BUTTONS]
+    for part in parts:
+        assert part.text.strip()
+        assert len(part.text.encode("utf-16-le")) <= 2 * most
+        assert sum(run.style is not Style.PLAIN for run in part.runs) <= most_styled
+
+
+def test_a_long_text_is_cut_between_lines_and_notifies_once():
+    parts = split(Message((Run("🎲 twenty letters here\n" * 400, Style.BOLD),)), 4096, 100)
+    assert all(part.text.endswith("here\n") for part in parts)
+    assert [part.silent for part in parts] == [False, True, True]

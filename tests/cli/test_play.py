@@ -1,0 +1,88 @@
+import io
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPT = """# a comment
+marta> /newgame Tombstone
+ana> /character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1
+ana> Jane rests the barrel on the fence.
+marta> /check Calamity spades hard Shoot the rope; +1 Steady rest; +1 Lucky hat
+ana> [Steady rest]
+ana> [Lucky hat]
+ana> [Send]
+marta> [Lucky hat]
+:dice 71
+marta> [Approve]
+:wait 2d
+ana (private)> /pending
+"""
+RESULT = "[table] 🎲 #1 Calamity Jane: Partial success\n"
+
+
+def test_a_script_is_repeated_line_by_line_with_what_each_caused(pbp, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(SCRIPT.encode())))
+    status, out, err = pbp("play", "-")
+    assert (status, err) == (0, "")
+    assert [line for line in out.splitlines() if line[:1] not in "[ "] == SCRIPT.splitlines()
+    assert RESULT in out
+    assert "chances 70% / 84%" in out
+    assert "ana (private)> /pending\n[ana] " in out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_script_saved_on_windows_plays_the_same(pbp, encoding):
+    Path("s").write_bytes(
+        SCRIPT.replace("clubs", "tréboles").replace("\n", " \r\n").encode(encoding)
+    )
+    out = pbp("play", "s").out
+    assert RESULT in out
+    assert "Clubs 2" in out
+
+
+@pytest.mark.parametrize(
+    "line", ["hello", "ana> [No such thing]", ":dice x", ":cards 1Z", ":wait", ":"]
+)
+def test_a_bad_line_gives_its_number_and_exit_1(pbp, line):
+    Path("s").write_text(f"marta> /newgame X\n\n{line}\n")
+    status, _out, err = pbp("play", "s")
+    assert status == 1
+    assert err.startswith("pbp: line 3: ")
+
+
+def test_a_missing_script_is_named(pbp):
+    assert pbp("play", "nope.txt")[::2] == (
+        1,
+        "pbp: Cannot read nope.txt: No such file or directory\n",
+    )
+
+
+def test_with_a_database_a_check_goes_on_in_the_next_run(pbp):
+    Path("1").write_text("".join(SCRIPT.splitlines(keepends=True)[:8]))
+    Path("2").write_text("marta (private)> /pendiente\nmarta> [Aprobar]")
+    pbp("play", "1", "--db", "game.db")
+    assert "chances 84% / 93%" in pbp("play", "2", "--db", "game.db", "--lang", "es").out
+
+
+@pytest.mark.parametrize(("language", "chances"), [("en", "chances"), ("es", "probabilidades")])
+def test_the_demo_plays_a_whole_check(pbp, language, chances):
+    status, out, _err = pbp("demo", "--lang", language)
+    assert status == 0
+    assert f"{chances} 70% / 84%" in out
+
+
+def test_at_a_terminal_a_bad_line_is_forgiven_and_the_speaker_is_kept():
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"marta> /newgame X\n[nope]\n/npc Kid\n/check Kid spades\n[Roll]\n\x04")
+    program = Path(sys.executable).with_name("pbp")
+    ran = subprocess.run(
+        [program, "play"], stdin=terminal, capture_output=True, encoding="utf-8", timeout=60
+    )
+    os.close(keyboard)
+    os.close(terminal)
+    assert ran.returncode == 0
+    assert "[table] 🎲 #1 Kid" in ran.stdout

@@ -1,0 +1,53 @@
+import json
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.parametrize("difficulty", ["hard", "Difícil", "3"])
+def test_odds_are_disjoint_outcomes(pbp, difficulty):
+    ran = pbp(
+        "odds", "four-suits", "--skill", 3, "--difficulty", difficulty, "--modifier", -1, "--json"
+    )
+    assert json.loads(ran.out) == {"success": 0.3, "partial": 0.2, "failure": 0.5}
+
+
+def test_odds_for_people_are_in_their_language(pbp, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "es_ES.UTF-8")
+    out = pbp("odds", "four-suits", "--skill", 0, "--difficulty", "very easy").out
+    assert out.split() == ["Éxito", "50%", "Éxito", "parcial", "20%", "Fracaso", "30%"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "why"),
+    [
+        ("chess", "Installed: four-suits"),
+        ("four-suits --skill 9", "0 to 5"),
+        ("four-suits --skill 1 --difficulty meh", "very-easy"),
+    ],
+)
+def test_bad_odds_arguments_say_what_would_do(pbp, arguments, why):
+    status, _out, err = pbp("odds", *arguments.split())
+    assert status == 2
+    assert why in err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_games_lists_the_database_that_the_env_file_names(pbp, encoding):
+    assert json.loads(pbp("games", "--json").out) == []
+    Path("s").write_text("marta> /newgame Cañón", "utf-8")
+    pbp("play", "s", "--db", "mine.db")
+    Path(".env").write_bytes('PBP_DATABASE_URL = "sqlite:///mine.db"\r\n'.encode(encoding))
+    listed = json.loads(pbp("games", "--json").out)
+    assert listed == [{"id": 1, "name": "Cañón", "system": "four-suits"}]
+
+
+@pytest.mark.parametrize(
+    "url", ["mysql://localhost/db", "pbp.db", "sqlite://", "sqlite:///junk", "sqlite:///junk/db"]
+)
+def test_a_bad_database_setting_is_one_line_and_exit_2(pbp, monkeypatch, url):
+    Path("junk").write_text("This is not a database. " * 20)
+    monkeypatch.setenv("PBP_DATABASE_URL", url)
+    status, _out, err = pbp("games")
+    assert (status, err.count("\n")) == (2, 1)
+    assert "PBP_DATABASE_URL" in err

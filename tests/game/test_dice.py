@@ -1,0 +1,108 @@
+"""The checkable source, and free dice."""
+
+import hashlib
+import hmac
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pbp.api import Refusal, plain
+from pbp.game.dice import face
+from pbp.game.notation import parse
+from pbp.store import games
+
+
+def test_every_draw_follows_from_a_seed_whose_hash_was_published_first(new_table):
+    table = new_table()
+    welcome = table.play("marta> /newgame Tombstone")["table"]
+    table.play("ana> /character Jane\nana> /roll 3d20\nmarta> /check Jane spades\nana> [Roll]")
+    id = table.game.id
+    seed = table.database.run_blocking(lambda db: games.seeds_of(db, id))["open"]
+    assert hashlib.sha256(seed).hexdigest() in welcome
+    draws = [draw for event in table.events for draw in event.draws]
+    assert [(draw.number, draw.sides) for draw in draws] == [(1, 20), (2, 20), (3, 20), (4, 100)]
+    for draw in draws:
+        digest = hmac.new(seed, str(draw.number).encode(), "sha256").hexdigest()
+        assert draw.value == int(digest, 16) % draw.sides + 1
+
+
+def test_faces_are_evenly_spread():
+    counts = Counter(face(b"seed", number, 20) for number in range(20_000))
+    chi_squared = sum((counts[value] - 1000) ** 2 / 1000 for value in range(1, 21))
+    assert chi_squared < 43.8  # the 99.9th percentile at 19 degrees of freedom
+
+
+def test_a_scripted_draw_is_marked_and_a_refused_input_uses_none_up(table):
+    assert "fixed a 9" in table.refuses(":dice 2 9\nana> /roll 2d6")
+    assert "= 11" in table.play("ana> /roll 2d10")["table"]
+    assert all(draw.scripted for draw in table.events[-1].draws)
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "formula", "total", "label"),
+    [
+        ("2D6 + 1", [3, 4], "2d6 + 1", 8, ""),
+        ("d%", [100], "1d100", 100, ""),
+        ("4d6kh3", [1, 6, 3, 3], "4d6kh3", 12, ""),
+        ("4d6dl1 str", [2, 6, 3, 3], "4d6dl1", 12, "str"),
+        ("4d6dh1", [2, 6, 3, 3], "4d6dh1", 8, ""),
+        ("2d20kl", [17, 4], "2d20kl1", 4, ""),
+        ("2d6!", [6, 2, 6, 1], "2d6!", 15, ""),
+        ("3d8!kh1", [8, 8, 2, 3, 8, 1], "3d8!kh1", 17, ""),
+        ("4dF", [1, 2, 3, 3], "4dF", 1, ""),
+        ("2d6 + 12 - 1d4 trepar", [1, 2, 4], "2d6 + 12 - 1d4", 11, "trepar"),
+        ("2 d6−1", [1, 1], "2d6 - 1", 1, ""),
+        ("1 + (d4+1) × 10 de oro", [2], "1 + (1d4 + 1) * 10", 31, "de oro"),
+        ("d6/2", [5], "1d6 / 2", 2, ""),
+        ("d20 # attack +5", [7], "1d20", 7, "attack +5"),
+        ("d20 (2nd try)", [7], "1d20", 7, "(2nd try)"),
+    ],
+)
+def test_the_usual_notation(typed, faces, formula, total, label):
+    left = list(faces)
+    rolled = parse(typed).roll(lambda sides: left.pop(0), None, hidden=False)
+    assert (rolled.formula, rolled.total, rolled.label, left) == (formula, total, label, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("2x6", "cannot read"),
+        ("20", "cannot read"),
+        ("2d6 +", "cannot read"),
+        ("(2d6", "cannot read"),
+        ("1d20>15", "cannot read"),
+        ("d20 attack +5", "part of the roll"),
+        ("2d6 1d4", "part of the roll"),
+        ("9999999d9999999", "from 1 to 200 dice"),
+        ("150d6 + 150d6", "from 1 to 200 dice"),
+        ("200d2!", "from 1 to 200 dice"),
+        ("d1!", "at least 2"),
+        ("d0", "from 1 to"),
+        ("2d6kh3", "more dice than"),
+        ("d6/0", "zero"),
+        ("d" + "9" * 4000, "limit is 200"),
+    ],
+)
+def test_a_bad_roll_says_why_and_draws_nothing(table, typed, why):
+    assert why in table.refuses(f"ana> /roll {typed}")
+
+
+@given(st.text("0123456789dDkhl!%F+-*/() #x", max_size=14))
+def test_what_is_echoed_rolls_the_same_as_what_was_typed(typed):
+    def total(text):
+        return parse(text).roll(lambda sides: 1 + sides // 3, None, hidden=False).total
+
+    try:
+        rolled = total(f"d6+{typed}")
+    except Refusal as refusal:
+        reason = plain(refusal.reason, "en")
+        assert reason.endswith(".")
+    else:
+        assert total(str(parse(f"d6+{typed}"))) == rolled
+
+
+def test_dice_work_with_no_game(new_table):
+    assert "1d1 + 2 = 3" in new_table().play("ana (private)> /dados d1+2")["ana"]

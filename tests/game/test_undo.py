@@ -1,0 +1,50 @@
+"""Taking steps back."""
+
+from pbp.api import Character, Check, CheckRolled
+
+ROLLED = "marta> /check Jane spades; +1 Hat\nana> [Hat]\nana> [Send]\nmarta> [Approve]"
+
+
+def test_an_undone_result_is_marked_and_its_approval_reopens(table):
+    heard = table.play(f"{ROLLED}\nmarta> /undo")
+    marked = [s.message.text for s in heard.shown if s.edit and "🎲" in s.message.text]
+    assert len(marked) == 1
+    assert marked[0].endswith("Undone")
+    assert "Undone: #1 Calamity Jane" in heard["table"]
+    assert "Approve" in heard.labels("marta")
+
+
+def test_rolling_again_draws_a_new_die(table):
+    table.play(f"{ROLLED}\nmarta> /undo\nmarta> [Approve]")
+    assert [draw.number for event in table.events for draw in event.draws] == [1, 2]
+
+
+def test_a_tap_from_before_the_undo_does_not_roll_again(table):
+    table.play(ROLLED.removesuffix("marta> [Approve]"))
+    approve = table.button("marta", "Approve")
+    table.tap(approve)
+    table.play("marta> /undo")
+    assert "changed" in table.tap(approve).toast
+    assert len(table.facts(CheckRolled)) == 1
+
+
+def test_toggles_and_posts_are_not_steps_and_numbers_never_go_back(table):
+    table.play("marta> /check Jane spades; +1 Hat\nana> [Hat]\nana> I aim.\nmarta> /undo")
+    assert table.state.all(Check) == []
+    assert "#2" in table.play("marta> /check Jane spades")["ana"]
+
+
+def test_undo_walks_back_to_the_start_and_no_further(table):
+    table.play(ROLLED + "\nmarta> /undo" * 5)
+    assert table.state.all(Character) == []
+    assert "nothing to undo" in table.refuses("marta> /undo")
+
+
+def test_undo_is_the_directors(table):
+    assert "Only the director" in table.refuses("ana> /undo")
+
+
+def test_a_private_roll_is_not_the_directors_to_undo_or_see(table):
+    heard = table.play("marta> /item Jane; Hat\nana (private)> /roll d20 secret\nmarta> /undo")
+    assert "secret" not in heard.everything("table") + heard.everything("marta")
+    assert table.state.get(Character, 1).perks == ()

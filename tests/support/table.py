@@ -1,0 +1,121 @@
+"""A table for tests: `pbp play` scripts on the real engine and a real SQLite file."""
+
+from datetime import UTC, datetime
+from uuid import uuid4
+
+from pbp.api import Chat, CheckRolled, Pressed, Sender, State
+from pbp.cli import plugins
+from pbp.cli.script import parse_line
+from pbp.cli.settings import open_database
+from pbp.cli.stage import Stage
+from pbp.game.events import replay
+from pbp.store import games
+from pbp_adapters.terminal import TerminalAdapter
+
+START = datetime(2026, 3, 2, 12, tzinfo=UTC)
+SYSTEMS = plugins.rule_systems()
+
+
+class Heard:
+    """What some lines caused, by where it went: "table" or a person's name."""
+
+    def __init__(self, shown):
+        self.shown = shown
+
+    def messages(self, where):
+        """New ones: no edits, and no answers to taps."""
+        return [s.message for s in self.shown if s.where == where and s.key and not s.edit]
+
+    def __getitem__(self, where):
+        return "\n".join(message.text for message in self.messages(where))
+
+    def everything(self, where):
+        """All that could be read there, with edits, answers to taps and labels."""
+        messages = [shown.message for shown in self.shown if shown.where == where]
+        labels = [choice.label for m in messages for row in m.choices for choice in row]
+        return "\n".join([*(message.text for message in messages), *labels])
+
+    def card(self, where):
+        """The last message or edit there."""
+        return [s.message for s in self.shown if s.where == where and s.key][-1]
+
+    def labels(self, where):
+        return [choice.label for row in self.card(where).choices for choice in row]
+
+    def notified(self, where):
+        return [message.text for message in self.messages(where) if not message.silent]
+
+    @property
+    def toast(self):
+        return "\n".join(shown.message.text for shown in self.shown if not shown.key)
+
+
+class Table:
+    def __init__(self, path, *, language=None, systems=SYSTEMS):
+        self._url, self._systems = f"sqlite:///{path}", systems
+        self.terminal = TerminalAdapter(language)
+        self._open(START)
+
+    def _open(self, now):
+        self.database = open_database(self._url, "test")
+        self.stage = Stage(self.database, self._systems, self.terminal, now)
+
+    def close(self):
+        self.stage.close()
+        self.database.close()
+
+    def restart(self, after=None):
+        """The chats keep their messages, as a platform's would. The engine keeps nothing."""
+        now = self.stage.now()
+        self.close()
+        self._open(now + after if after else now)
+
+    def play(self, script):
+        lines = filter(None, map(parse_line, script.splitlines()))
+        return Heard([shown for line in lines for shown in self.stage.act(line)])
+
+    def button(self, name, label):
+        """A button as it is now, to tap later or as someone else."""
+        return self.terminal.press(name, label)
+
+    def tap(self, button, *, by=None, data=None):
+        sender = Sender(by, by, by, private_chat=by) if by else button.sender
+        chat = Chat(by, private=True) if by and button.chat.private else button.chat
+        pressed = Pressed(uuid4().hex, chat, sender, data or button.data)
+        return Heard(self.stage.receive(pressed, sender.name))
+
+    @property
+    def game(self):
+        return self.database.run_blocking(games.every)[-1]
+
+    @property
+    def state(self):
+        game = self.game
+        documents = self.database.run_blocking(lambda db: games.documents_of(db, game.id))
+        return State(self._systems[game.system], documents)
+
+    @property
+    def events(self):
+        id = self.game.id
+        return self.database.run_blocking(lambda db: list(games.log(db, id)))
+
+    def facts(self, kind):
+        return [fact for event in self.events for fact in event.facts if isinstance(fact, kind)]
+
+    @property
+    def result(self):
+        return self.facts(CheckRolled)[-1]
+
+    @property
+    def odds(self):
+        return tuple(round(chance * 100) for chance in self.result.chances)
+
+    def refuses(self, line):
+        """The answer to a line that must change nothing."""
+        before = self.events
+        heard = self.play(line)
+        assert self.events == before, f"{line} changed the game"
+        return "\n".join(shown.message.text for shown in heard.shown)
+
+    def assert_log_is_the_truth(self):
+        assert replay(self.events) == self.state.documents
