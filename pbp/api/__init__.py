@@ -32,7 +32,7 @@ from pbp.chat.args.basic import choose, of_term, optional
 from pbp.chat.args.cast import CHARACTER, CHARACTERS
 from pbp.chat.command import PLAYING, Access, Arg, Call, Command, Unsure, command
 from pbp.chat.language import as_name, plain
-from pbp.chat.message import Choice, Message, Run
+from pbp.chat.message import Choice, File, Message, Run
 from pbp.chat.notes import Button, Card, Choose, Invoke, Note, Place, Post, Privately
 from pbp.chat.scene import Scene, Views, label
 from pbp.chat.system import RuleSystem
@@ -92,6 +92,7 @@ __all__ = [
     "Done",
     "Draft",
     "Fact",
+    "File",
     "Flow",
     "Gender",
     "Gone",

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import ClassVar, Protocol, Self, TypeAlias
 
 from pbp.api.incoming import Chat, Incoming
@@ -36,6 +37,9 @@ class Host(Protocol):
 
     async def receive(self, incoming: Incoming) -> Toast:
         """Returns once the input is committed, waiting out storage faults. Confirm it only then."""
+
+    def takes(self, file_name: str, text: str) -> int:
+        """The most bytes to fetch of a file sent with this text. 0 means that it is not wanted."""
 
     def menus(self) -> Sequence[CommandMenu]:
         """One menu per language and kind of chat. The first language is the default."""
@@ -109,6 +113,8 @@ class Adapter(ABC):
     """The longest message, in UTF-16 units."""
     max_styled: ClassVar[int] = 100
     """The most runs in one message that are not plain."""
+    keeps_input: ClassVar[timedelta | None] = None
+    """How long the platform keeps messages for a bot that is down, if not for ever."""
 
     @classmethod
     @abstractmethod

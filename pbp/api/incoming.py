@@ -7,6 +7,7 @@ input again: the engine acts on each key once.
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from pbp.chat.message import File
 from pbp.game.text import Text
 
 
@@ -41,7 +42,10 @@ class Quoted:
 
 @dataclass(frozen=True)
 class Said:
-    """A message. Commands start with a slash, and the adapter removes its own `@name` from them."""
+    """A message, which has no text if it is only a picture or the like.
+
+    Commands start with a slash, and the adapter removes its own `@name` from them.
+    """
 
     key: str
     chat: Chat
@@ -54,6 +58,8 @@ class Said:
     """The command named this bot, so it cannot be meant for another."""
     edited: bool = False
     forwarded: bool = False
+    file: File | None = None
+    """Only if `Host.takes` asked for it."""
 
 
 @dataclass(frozen=True)

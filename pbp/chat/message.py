@@ -23,6 +23,12 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     data: str | None = None
 
 
+class File(Struct, frozen=True):
+    name: str
+    content: bytes | None
+    """None for one that someone sent but that was too large, or could not be fetched."""
+
+
 class Message(Struct, frozen=True, omit_defaults=True):
     runs: tuple[Run, ...]
     choices: tuple[tuple[Choice, ...], ...] = ()
@@ -32,6 +38,8 @@ class Message(Struct, frozen=True, omit_defaults=True):
     """The id of the message in the same chat that this one answers. It may be gone."""
     wants_reply: bool = False
     """Asks the person it mentions to type an answer. Such a message has no choices."""
+    file: File | None = None
+    """Goes with the text, which is then under 1,000 characters. Such a message is never edited."""
 
     @property
     def text(self) -> str:

@@ -135,6 +135,9 @@ class Port:
     async def receive(self, incoming: Incoming) -> Toast:
         return await self.engine.receive(self.adapter, incoming)
 
+    def takes(self, file_name: str, text: str) -> int:
+        return 0
+
     def menus(self) -> Sequence[CommandMenu]:
         commands = catalog.commands(self.engine.systems.values())
         ordered = sorted(commands, key=lambda command: not command.featured)
