@@ -22,6 +22,12 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "heartbeat",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_heartbeat")),
+    )
+    op.create_table(
         "inbox",
         sa.Column("adapter", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -54,6 +60,7 @@ def upgrade() -> None:
         sa.Column("language", sa.Text(), nullable=True),
         sa.Column("client_language", sa.Text(), nullable=True),
         sa.Column("current_game_id", sa.Integer(), nullable=True),
+        sa.Column("preferences", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["current_game_id"], ["games.id"], name=op.f("fk_people_current_game_id")
         ),
@@ -95,7 +102,7 @@ def upgrade() -> None:
         sa.Column("chat", sa.Text(), nullable=False),
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("reader_id", sa.Integer(), nullable=True),
-        sa.Column("guest", sa.Boolean(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
         sa.Column("live", sa.Boolean(), nullable=False),
         sa.Column("message_id", sa.Text(), nullable=True),
         sa.Column("title", sa.Text(), nullable=False),
@@ -125,6 +132,26 @@ def upgrade() -> None:
         sa.UniqueConstraint("person_id", "game_id", name=op.f("uq_seats_person_id_game_id")),
     )
     op.create_table(
+        "timers",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("prompt", sa.Integer(), nullable=False),
+        sa.Column("member", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.Column("stage", sa.Integer(), nullable=False),
+        sa.Column("due", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_timers_game_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_timers_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_timers")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("timers", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_timers_due"), ["due"], unique=False)
+        batch_op.create_index(batch_op.f("ix_timers_game_id"), ["game_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_timers_person_id"), ["person_id"], unique=False)
+
+    op.create_table(
         "menus",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("person_id", sa.Integer(), nullable=True),
@@ -142,6 +169,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("menus", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_menus_at"), ["at"], unique=False)
         batch_op.create_index(batch_op.f("ix_menus_card_id"), ["card_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_menus_person_id"), ["person_id"], unique=False)
 
@@ -158,6 +186,7 @@ def upgrade() -> None:
         sa.Column("body", sa.Text(), nullable=False),
         sa.Column("fallback", sa.Text(), nullable=True),
         sa.Column("secret", sa.Boolean(), nullable=False),
+        sa.Column("for_director", sa.Boolean(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("parts_sent", sa.Integer(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),

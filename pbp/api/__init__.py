@@ -28,22 +28,64 @@ from pbp.api.incoming import (
     Said,
     Sender,
 )
-from pbp.chat.args.basic import choose, of_term, optional
-from pbp.chat.args.cast import CHARACTER, CHARACTERS
+from pbp.chat.args.basic import (
+    END,
+    after_word,
+    choose,
+    is_word,
+    keyword,
+    of_term,
+    of_words,
+    optional,
+)
+from pbp.chat.args.cast import (
+    ALL,
+    CHARACTER,
+    CHARACTERS,
+    OWN_CHARACTER,
+    ensure_plays,
+    find_cast,
+    group_handle,
+    handle,
+    read_character,
+    read_characters,
+    word_group,
+)
+from pbp.chat.args.request import VERSUS, read_circumstances, take_difficulty
 from pbp.chat.command import PLAYING, Access, Arg, Call, Command, Unsure, command
+from pbp.chat.durations import duration
 from pbp.chat.language import as_name, plain
+from pbp.chat.matching import Candidate, find
 from pbp.chat.message import Choice, File, Message, Run
-from pbp.chat.notes import Button, Card, Choose, Invoke, Note, Place, Post, Privately
+from pbp.chat.notes import Button, Card, Choose, Invoke, Note, Place, Post, Privately, grid, toggle
 from pbp.chat.scene import Scene, Views, label
 from pbp.chat.system import RuleSystem
-from pbp.game.characters import Character, Gender
-from pbp.game.checks.check import Attempt, Check, Roll
-from pbp.game.checks.flow import Checking, CheckRolled, check_number
+from pbp.chat.toml import TomlFile, read_toml
+from pbp.chat.views.characters import seen
+from pbp.game.absence import is_away
+from pbp.game.characters import Character, Gender, gain, played_by, reveal, update
+from pbp.game.checks.check import Attempt, Check, Roll, Selection
+from pbp.game.checks.flow import CheckAsked, Checking, CheckRolled, check_number
+from pbp.game.checks.group import AsOne, Together, numbered
+from pbp.game.clock import Clock, hold, story_time
 from pbp.game.draft import Draft
-from pbp.game.flows import NO_SUCH_CHOICE, Ask, Done, Flow, Question, Results, Wait, start
+from pbp.game.flows import (
+    NO_SUCH_CHOICE,
+    Alarm,
+    Ask,
+    Done,
+    Flow,
+    Prompt,
+    Question,
+    Results,
+    Wait,
+    asking,
+    start,
+)
 from pbp.game.options import Option, Source
-from pbp.game.records import Document, Fact, Nested, Record
+from pbp.game.records import Aside, Document, Fact, Nested, Record
 from pbp.game.state import State
+from pbp.game.table import set_setting
 from pbp.game.text import (
     Domain,
     Name,
@@ -53,36 +95,50 @@ from pbp.game.text import (
     Text,
     bold,
     dotted,
+    italic,
     joined,
     lines,
     listed,
+    paragraphs,
     signed,
     spaced,
 )
+from pbp.game.turns import DONE, Turn
 from pbp.game.words import Term, fold
 
 __all__ = [
+    "ALL",
     "CHARACTER",
     "CHARACTERS",
+    "DONE",
+    "END",
     "NO_SUCH_CHOICE",
+    "OWN_CHARACTER",
     "PLAYING",
+    "VERSUS",
     "Access",
     "Adapter",
     "Added",
+    "Alarm",
     "Arg",
+    "AsOne",
+    "Aside",
     "Ask",
     "Attempt",
     "BadSetting",
     "Button",
     "Call",
+    "Candidate",
     "Card",
     "Character",
     "Chat",
     "Check",
+    "CheckAsked",
     "CheckRolled",
     "Checking",
     "Choice",
     "Choose",
+    "Clock",
     "Command",
     "CommandMenu",
     "Delivered",
@@ -113,6 +169,7 @@ __all__ = [
     "Post",
     "Pressed",
     "Privately",
+    "Prompt",
     "Question",
     "Quoted",
     "Record",
@@ -126,6 +183,7 @@ __all__ = [
     "Run",
     "Said",
     "Scene",
+    "Selection",
     "Sender",
     "Source",
     "State",
@@ -133,26 +191,60 @@ __all__ = [
     "Term",
     "Text",
     "Toast",
+    "Together",
+    "TomlFile",
     "TryLater",
+    "Turn",
     "Unreachable",
     "Unsure",
     "Views",
     "Wait",
+    "after_word",
     "as_name",
+    "asking",
     "bold",
     "check_number",
     "choose",
     "command",
     "dotted",
+    "duration",
+    "ensure_plays",
+    "find",
+    "find_cast",
     "fold",
+    "gain",
+    "grid",
+    "group_handle",
+    "handle",
+    "hold",
+    "is_away",
+    "is_word",
+    "italic",
     "joined",
+    "keyword",
     "label",
     "lines",
     "listed",
+    "numbered",
     "of_term",
+    "of_words",
     "optional",
+    "paragraphs",
     "plain",
+    "played_by",
+    "read_character",
+    "read_characters",
+    "read_circumstances",
+    "read_toml",
+    "reveal",
+    "seen",
+    "set_setting",
     "signed",
     "spaced",
     "start",
+    "story_time",
+    "take_difficulty",
+    "toggle",
+    "update",
+    "word_group",
 ]

@@ -5,6 +5,7 @@ from types import ModuleType
 
 from pbp.chat.command import Command
 from pbp.chat.commands import (
+    absence,
     answers,
     characters,
     checks,
@@ -14,7 +15,10 @@ from pbp.chat.commands import (
     guide,
     pending,
     perks,
+    personal,
     seats,
+    settings,
+    waiting,
 )
 from pbp.chat.system import RuleSystem
 
@@ -25,7 +29,11 @@ _MODULES: tuple[ModuleType, ...] = (
     dice,
     perks,
     answers,
+    waiting,
+    absence,
     clock,
+    settings,
+    personal,
     games,
     seats,
     guide,

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
+from pbp.chat.message import File
 from pbp.chat.notes import Note
+from pbp.chat.preferences import Preferences
 from pbp.chat.scene import Scene
 from pbp.chat.system import RuleSystem
 from pbp.game.draft import Draft
 from pbp.game.events import Event
 from pbp.game.flows import Prompt
+from pbp.game.records import Document
 from pbp.game.state import Status
 from pbp.game.text import Phrase, Text, _
 
@@ -51,6 +55,7 @@ class Unsure(Exception):
         missing: bool = False,
         typed: bool = False,
         columns: int = 2,
+        discreet: bool = False,
     ) -> None:
         super().__init__(question)
         self.question = question
@@ -60,6 +65,8 @@ class Unsure(Exception):
         self.typed = typed
         """The answer can be typed."""
         self.columns = columns
+        self.discreet = discreet
+        """The question or its answers are not for the table's eyes."""
 
     def after(self, read: str) -> Unsure:
         """The same question, from an argument that had already read this much."""
@@ -122,6 +129,8 @@ class Invocation(Struct, frozen=True, omit_defaults=True):
     quote: str = ""
     quoted: int | None = None
     """The member whose post it replied to."""
+    quoted_label: str = ""
+    """The number of the check whose card it replied to."""
 
 
 @dataclass(frozen=True)
@@ -165,8 +174,21 @@ class Desk(Protocol):
 
     def event(self, number: int) -> Event: ...
 
-    def show(self, game: int, prompt: Prompt) -> None:
-        """Sends the sender a fresh copy of a prompt's card."""
+    @property
+    def now(self) -> datetime: ...
+
+    @property
+    def preferences(self) -> Preferences: ...
+
+    def set_preferences(self, preferences: Preferences) -> None: ...
+
+    def snooze(self, span: timedelta) -> bool:
+        """Puts off the sender's reminders in every game. False if they have none."""
+
+    def remind_again(self, prompt: Prompt) -> None: ...
+
+    def show(self, game: int, documents: Sequence[Document]) -> None:
+        """Sends fresh copies of cards: a prompt's to the sender, any other to the table."""
 
     def confide(self, note: Note) -> None:
         """Tells the sender a secret."""
@@ -180,6 +202,7 @@ class Call:
     desk: Desk
     private: bool
     language: str
+    file: File | None = None
     values: dict[Arg[Any], object] = field(default_factory=dict)
 
     def __getitem__(self, arg: Arg[T]) -> T:
@@ -201,6 +224,10 @@ class Call:
     @property
     def member(self) -> int:
         return self.seat.member
+
+    def show(self, document: Document) -> None:
+        """Posts a document's card anew, at the bottom of the chat."""
+        self.desk.show(self.seat.game, [document])
 
     @property
     def directs(self) -> bool:

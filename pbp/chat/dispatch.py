@@ -36,6 +36,7 @@ class Menu:
     typed: Invocation | None = None
     """With no answers: what a typed reply is appended to."""
     columns: int = 2
+    discreet: bool = False
 
 
 def lookup(name: str, commands: Sequence[Command]) -> Command | None:
@@ -78,7 +79,9 @@ def _admit(command: Command, call: Call) -> None:
         raise Refusal(NO_GAME_OF_YOURS if call.private else NO_GAME_HERE)
     if command.access is Access.DIRECTOR and not call.directs:
         directors = call.scene.names(call.draft.game.directors)
-        raise Refusal(_("Only the director can do that. Ask {names}.", names=directors))
+        raise Refusal(
+            _("Only the director can do that. Ask {names}, or see /help.", names=directors)
+        )
     if command.access is Access.MEMBER and call.member not in members(call.draft):
         raise Refusal(_("You are not in this game yet. Join with /character."))
     if call.draft.game.status not in command.when:
@@ -92,9 +95,9 @@ def _menu(unsure: Unsure, so_far: Invocation) -> Menu:
         (label, replace(so_far, text=f"{so_far.text} {text}".strip()))
         for label, text in unsure.answers[:MOST_ANSWERS]
     ]
-    if not unsure.typed and len(unsure.answers) <= MOST_ANSWERS:
-        return Menu(unsure.question, answers, columns=unsure.columns)
-    if typing:
-        return Menu(unsure.question, typed=so_far)
-    answers.append((_("✍️ Type it"), replace(so_far, typing=True)))
-    return Menu(unsure.question, answers, columns=unsure.columns)
+    menu = Menu(unsure.question, answers, None, unsure.columns, unsure.discreet)
+    if unsure.typed or len(unsure.answers) > MOST_ANSWERS:
+        if typing:
+            return Menu(unsure.question, typed=so_far, discreet=unsure.discreet)
+        answers.append((_("✍️ Type it"), replace(so_far, typing=True)))
+    return menu

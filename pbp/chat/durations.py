@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from pbp.chat.command import Call, Unsure
+from pbp.chat.args.basic import OFF, after_word, is_word
+from pbp.chat.command import Arg, Call, Unsure
 from pbp.chat.language import SOURCE, languages, spellings_in
 from pbp.game.text import Phrase, Refusal, Text, _, listed
 from pbp.game.words import fold
@@ -20,15 +21,40 @@ _UNITS = {
     365 * DAY: _.words("unit", "y, yr, year, years"),
 }
 _ONE = _.words("number", "a, an, one")
+_FOR = _.words("duration", "for, in, after")
 _AND = _.words("list", "and")
 _PART = re.compile(r"\s*(?:([0-9]{1,10}(?:[.,][0-9]{1,2})?)\s*|([^\W\d]+)\s+)([^\W\d]+)\.?")
 _JOINT = re.compile(r"\s*(?:,|([^\W\d]+)\s)")
 _LONGEST = 100 * 365 * DAY
 
 
+def wait_of(question: Phrase, usual: Sequence[str], *, off: bool = True) -> Arg[timedelta | None]:
+    """An argument that takes a wait of up to a year or, as None, `off`."""
+
+    def read(text: str, call: Call) -> tuple[timedelta | None, str]:
+        if not text:
+            answers = [(duration(parse_duration(span)[0]), span) for span in usual]
+            answers += [(_("Turn off"), "off")] if off else []
+            raise Unsure(question, answers, typed=True, missing=True, columns=3)
+        if off and is_word(text, OFF):
+            return None, ""
+        span, rest = read_duration(text, call)
+        if span.days > 365:
+            raise Refusal(_("A wait can be a year at most. Try a shorter one."))
+        return span, rest
+
+    return Arg(_("DURATION|off") if off else _("DURATION"), read)
+
+
+def is_duration(text: str) -> bool:
+    """Whether it begins as one, even a wrong one."""
+    part = _PART.match(after_word(text, _FOR) or text)
+    return text[:1].isdigit() or bool(part and _readings(part, ()))
+
+
 def read_duration(text: str, call: Call) -> tuple[timedelta, str]:
     game = [call.draft.game.language] if call.desk.seat else []
-    return parse_duration(text, [call.language, *game])
+    return parse_duration(after_word(text, _FOR) or text, [call.language, *game])
 
 
 def parse_duration(text: str, tongues: Sequence[str] = ()) -> tuple[timedelta, str]:
@@ -77,6 +103,8 @@ def _is(word: str, words: Text, tongues: Iterable[str] | None = None) -> bool:
 def duration(span: timedelta) -> Phrase:
     """Its two largest units: "3 days and 4 hours"."""
     days, seconds = span.days, span.seconds
+    if days > 7 and not days % 7 and not seconds:
+        return _.plural("{count} week", "{count} weeks", days // 7)
     hours, minutes = seconds // HOUR, seconds % HOUR // MINUTE
     parts = [
         _.plural("{count} day", "{count} days", days),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TypeAlias
 
+from pbp.chat.message import File
 from pbp.game.text import Phrase, spaced
 
 
@@ -52,6 +53,9 @@ def toggle(label: Phrase, key: str, *, on: bool) -> Button:
 class Note:
     text: Phrase
     buttons: Rows = ()
+    file: File | None = None
+    fleeting: bool = False
+    """As the reply to a tap, the tap's own answer is enough."""
 
 
 class Place(Enum):
@@ -66,6 +70,8 @@ class Privately:
 
     members: tuple[int, ...]
     secret: bool = False
+    as_directors: bool = False
+    """It is for the seat: one director is enough, and a former one never gets it."""
 
 
 Audience: TypeAlias = Place | Privately
@@ -98,5 +104,7 @@ class Card:
     """What stays under the title once the document is gone, given the facts that removed it."""
     table_buttons: Rows = ()
     """More buttons, for when a private card has to be shown at the table."""
+    discreet: bool = False
+    """As it stands it shows a secret, so the table is no fallback for it."""
     task: Phrase | None = None
     """For a prompt, what is being asked, in a few words."""

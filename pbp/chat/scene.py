@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, TypeVar
 
 from pbp.chat.notes import Card, Post, Privately
@@ -38,6 +39,8 @@ class Scene:
     system: RuleSystem
     people: Mapping[int, Person]
     """By member number."""
+    now: datetime
+    """Not for cards, which are redrawn only when the game changes."""
     facts: Sequence[Fact] = ()
     """What has just happened."""
 
@@ -60,7 +63,12 @@ class Scene:
         return label(self.system.difficulty(self.state, id) or Term(id, id))
 
     def directors(self, *, secret: bool) -> Privately:
-        return Privately(self.state.game.directors, secret)
+        return Privately(self.state.game.directors, secret, as_directors=True)
+
+    def seat_of(self, character: Character) -> Privately:
+        """Whoever plays them."""
+        player = character.player
+        return self.directors(secret=False) if player is None else Privately((player,))
 
     def happened(self, kind: type[F]) -> list[F]:
         return [fact for fact in self.facts if isinstance(fact, kind)]

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from pbp.chat.notes import Card, Place, Post
+from pbp.chat.notes import Card, Place, Post, Privately
 from pbp.chat.scene import Scene, Views
 from pbp.chat.system import RuleSystem
-from pbp.chat.views import characters, checks, clock, dice, games, options, outfit, results
+from pbp.chat.views import characters, checks, clock, dice, games, options, outfit, results, waiting
 from pbp.game.flows import Prompt
 from pbp.game.records import Document, Fact
 from pbp.game.state import Status
@@ -13,7 +13,7 @@ from pbp.game.text import _
 from pbp.game.undo import Undone
 
 UNDONE = "↩️"
-_MODULES = (characters, checks, clock, dice, games, options, outfit, results)
+_MODULES = (characters, checks, clock, dice, games, options, outfit, results, waiting)
 
 
 def posts_of(fact: Fact, scene: Scene) -> list[Post]:
@@ -36,9 +36,9 @@ def _undone(undone: Undone, scene: Scene) -> Post:
     """Names the step by its first post, to those who could read that post."""
     told = (post for fact in undone.facts for post in posts_of(fact, scene))
     first = next(told, Post(_("The last step")))
-    secret = not isinstance(first.to, Place) and first.to.secret
-    audience = first.to if secret else Place.TABLE
-    return Post(_("Undone: {step}", step=first.headline), to=audience, icon=UNDONE)
+    secret = isinstance(first.to, Privately) and first.to.secret
+    audience = scene.directors(secret=True) if secret else Place.TABLE
+    return Post(_("Undone: “{step}”", step=first.headline), to=audience, icon=UNDONE)
 
 
 @cache

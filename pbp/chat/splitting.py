@@ -18,7 +18,9 @@ def split(message: Message, max_length: int, max_styled: int) -> list[Message]:
     parts = [part for part in (*parts, runs) if any(run.text.strip() for run in part)]
     messages = [Message(part, silent=True) for part in parts]
     messages[0] = replace(messages[0], silent=message.silent, reply_to=message.reply_to)
-    messages[-1] = replace(messages[-1], choices=message.choices, wants_reply=message.wants_reply)
+    messages[-1] = replace(
+        messages[-1], choices=message.choices, file=message.file, wants_reply=message.wants_reply
+    )
     return messages
 
 

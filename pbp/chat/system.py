@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar
 
 from pbp.game.characters import Character
-from pbp.game.checks.check import Roll
+from pbp.game.checks.check import Attempt, Roll
+from pbp.game.draft import Draft
 from pbp.game.rules import Rules
 from pbp.game.state import State
 from pbp.game.text import Phrase, Refusal, _
@@ -42,6 +43,21 @@ class RuleSystem(Rules):
 
     def word_dice(self, roll: Roll) -> Phrase:
         return ", ".join(map(str, roll.dice))
+
+    def word_stakes(self, scene: Scene, attempt: Attempt) -> Phrase | None:
+        """One more line for an alert, such as the damage that a hit would do."""
+        return None
+
+    def setting_name(self, state: State) -> Phrase | None:
+        return next((term.name for term in self.settings() if term.id == state.game.setting), None)
+
+    def setting_file(self, state: State) -> str | None:
+        """The game's setting as TOML for a director to edit, if it has one."""
+        return None
+
+    def load_setting(self, draft: Draft, text: str) -> None:
+        """Takes an edited setting file, or refuses it with the line and the cause."""
+        raise Refusal(_("This rule system has no setting file."))
 
     def objection(self, state: State, character: Character) -> Phrase | None:
         """What the director should be told about a sheet that a player wrote."""

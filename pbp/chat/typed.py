@@ -19,6 +19,12 @@ def split_command(text: str) -> tuple[str, str] | None:
     return (found[1], found[2].strip()) if found else None
 
 
+def is_aside(text: str) -> bool:
+    """Talk out of character: `((like this))` or `// like this`."""
+    text = text.strip()
+    return text.startswith("//") or (text.startswith("((") and "))" not in text.rstrip(")"))
+
+
 def decode_file(data: bytes) -> str:
     """UTF-8, or UTF-16 or Windows-1252 as Notepad saves them, with any line endings."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -14,6 +14,7 @@ _SPEECH = re.compile(
     r">\s*(?P<text>\S.*)",
     re.IGNORECASE,
 )
+_FILE = re.compile(r":(?:file|archivo)\s+(.+)", re.IGNORECASE)
 _CARD = re.compile(r"(?:[2-9]|10|[JQKA])[SHDC]|[RB]J")
 
 
@@ -23,6 +24,7 @@ class Say:
     text: str
     private: bool = False
     replying_to: str = ""
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ def parse_line(line: str) -> Line | None:
         )
     if label := re.fullmatch(r"\[\s*(\S.*?)\s*\]", speech["text"]):
         return Press(speech["name"], label[1])
+    if sent := _FILE.fullmatch(speech["text"]):
+        return Say(speech["name"], "/setting", bool(speech["private"]), file=sent[1])
     return Say(speech["name"], speech["text"], bool(speech["private"]), speech["to"] or "")
 
 

@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import assert_never
 
-from pbp.api import Incoming, Message, RuleSystem, Run
+from pbp.api import File, Incoming, Message, RuleSystem, Run
 from pbp.cli.script import Fix, Line, Press, Say, Wait
 from pbp.game.text import Refusal, _, joined
 from pbp.service.engine import Engine
+from pbp.store import timers
 from pbp.store.database import Database
 from pbp_adapters.terminal import Shown, TerminalAdapter
 
@@ -16,7 +19,7 @@ _BUTTONS_LISTED = 12
 
 
 class Stage:
-    """Time starts at `start` and moves only on a wait. With no start, real time passes as well."""
+    """Time moves on a wait and, if there is no `start`, by itself. It never goes back."""
 
     def __init__(
         self,
@@ -29,6 +32,9 @@ class Stage:
         self._start, self._waited = start, timedelta()
         self._engine = Engine(database, systems, self.now)
         self._runner = asyncio.Runner()
+        alive = database.run_blocking(timers.last_alive)
+        self._waited = max(alive - self.now(), timedelta()) if alive else timedelta()
+        self._runner.run(self._engine.recover([terminal]))
         self._host = self._runner.run(self._engine.attach(terminal))
 
     def now(self) -> datetime:
@@ -37,16 +43,16 @@ class Stage:
     def act(self, line: Line) -> list[Shown]:
         """Every message and edit that the line caused, after any answer to a tap."""
         match line:
-            case Say(name, text, private, replying_to):
+            case Say(name, text, private, replying_to, path):
                 said = self.terminal.say(name, text, private=private, replying_to=replying_to)
-                return self.receive(said, name)
+                return self.receive(replace(said, file=self._file(path, text)), name)
             case Press(name, label):
                 return self.receive(self.terminal.press(name, label) or self._missing(line), name)
             case Fix(faces, cards):
                 self._engine.script.faces.extend(faces)
                 self._engine.script.cards.extend(cards)
             case Wait(span):
-                self._waited += span
+                return self._wait(span)
             case _:
                 assert_never(line)
         return self._delivered()
@@ -60,7 +66,28 @@ class Stage:
     def close(self) -> None:
         self._runner.close()
 
+    def _wait(self, span: timedelta) -> list[Shown]:
+        """Stops at each timer on the way, as a running engine would."""
+        shown, until = self._delivered(), self.now() + span
+        while (due := self._runner.run(self._engine.waker.fire_due())) and due <= until:
+            self._waited += max(due - self.now(), timedelta())
+            shown += self._delivered()
+        self._waited += max(until - self.now(), timedelta())
+        return shown + self._delivered()
+
+    def _file(self, path: str, text: str) -> File | None:
+        if not path or not (most := self._host.takes(path, text)):
+            return None
+        try:
+            with Path(path).open("rb") as file:
+                content = file.read(most + 1)
+        except OSError as error:
+            cause = str(error.strerror)
+            raise Refusal(_("Cannot read {path}: {cause}", path=path, cause=cause)) from None
+        return File(Path(path).name, content if len(content) <= most else None)
+
     def _delivered(self) -> list[Shown]:
+        self._runner.run(self._engine.waker.fire_due())
         self._runner.run(self._engine.drain())
         return self.terminal.read()
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import count
 
 from msgspec.structs import replace
 
 from pbp.game import limits
 from pbp.game.draft import Draft
-from pbp.game.options import Option, with_option
+from pbp.game.options import Option, Source, with_option
 from pbp.game.records import Document, Fact, Nested, Record
 from pbp.game.state import State
 from pbp.game.text import Refusal, _
@@ -33,7 +34,15 @@ class Character(Document, frozen=True, tag="character/1"):
     """Made in private, and not yet named at the table."""
     gender: Gender = Gender.NEUTRAL
     perks: tuple[Option, ...] = ()
-    """Abilities and items."""
+    """Abilities, items and conditions."""
+    borrower: int | None = None
+    group: str = ""
+    """The name that it shares with others made at once, each with a number after it."""
+
+    @property
+    def player(self) -> int | None:
+        """Who plays it for now."""
+        return self.borrower or self.owner
 
     def has(self, known: str) -> bool:
         return any(perk.known == known for perk in self.perks)
@@ -46,6 +55,10 @@ class CharacterFact(Fact, frozen=True):
 
 class CharacterMade(CharacterFact, frozen=True, tag="character.made/1"):
     pass
+
+
+class GroupMade(Fact, frozen=True, tag="character.group-made/1"):
+    characters: tuple[Character, ...]
 
 
 class SheetChanged(CharacterFact, frozen=True, tag="character.sheet-changed/1"):
@@ -82,8 +95,20 @@ def owned_by(state: State, member: int | None) -> list[Character]:
     return [found for found in owned if found.owner == member]
 
 
+def played_by(state: State, member: int | None) -> list[Character]:
+    """Their own, and any that they have borrowed."""
+    everyone = state.all(Character) if member is not None else []
+    return [found for found in everyone if member in (found.owner, found.borrower)]
+
+
+def in_group(state: State, name: str) -> list[Character]:
+    wanted = fold(name)
+    return [found for found in state.all(Character) if found.group and fold(found.group) == wanted]
+
+
 def players(state: State) -> list[int]:
-    return sorted({found.owner for found in state.all(Character) if found.owner is not None})
+    seats = (member for found in state.all(Character) for member in (found.owner, found.borrower))
+    return sorted({member for member in seats if member is not None})
 
 
 def members(state: State) -> list[int]:
@@ -94,7 +119,26 @@ def make(
     draft: Draft, name: str, sheet: Record, *, owner: int | None, hidden: bool = False
 ) -> Character:
     """A player's character, or with no owner a non-player one."""
-    _ensure_free(draft, name)
+    character = _add(draft, Character(0, name, sheet, owner, owner is None, hidden))
+    draft.tell(CharacterMade(character))
+    return character
+
+
+def make_group(draft: Draft, name: str, size: int, sheet: Record, *, hidden: bool) -> None:
+    """Numbers them on from any of that name, and gives them what those carry."""
+    kin = in_group(draft, name)
+    perks = (
+        tuple(perk for perk in kin[0].perks if perk.source is not Source.CONDITION) if kin else ()
+    )
+    template = Character(0, name, sheet, npc=True, hidden=hidden, perks=perks, group=name)
+    names = (f"{name} {number}" for number in count(1))
+    free = (numbered for numbered in names if not named(draft, numbered))
+    made = tuple(_add(draft, replace(template, name=next(free))) for _each in range(size))
+    draft.tell(GroupMade(made))
+
+
+def _add(draft: Draft, character: Character) -> Character:
+    _ensure_free(draft, character.name)
     if len(draft.all(Character)) >= limits.CHARACTERS:
         raise Refusal(
             _(
@@ -102,8 +146,8 @@ def make(
                 most=limits.CHARACTERS,
             )
         )
-    character = Character(draft.next("character"), name, sheet, owner, owner is None, hidden)
-    _change(draft, CharacterMade(character))
+    character = replace(character, id=draft.next("character"))
+    draft.put(character)
     return character
 
 
@@ -114,7 +158,7 @@ def set_sheet(draft: Draft, character: Character, sheet: Record) -> None:
 def rename(draft: Draft, character: Character, name: str) -> None:
     if fold(name) != fold(character.name):
         _ensure_free(draft, name)
-    _change(draft, CharacterRenamed(replace(character, name=name), character.name))
+    _change(draft, CharacterRenamed(replace(character, name=name, group=""), character.name))
 
 
 def set_gender(draft: Draft, character: Character, gender: Gender) -> None:
@@ -122,14 +166,22 @@ def set_gender(draft: Draft, character: Character, gender: Gender) -> None:
 
 
 def give(draft: Draft, character: Character, owner: int) -> None:
-    _change(draft, CharacterGiven(replace(character, owner=owner, npc=False, hidden=False)))
+    given = replace(character, owner=owner, borrower=None, npc=False, hidden=False, group="")
+    _change(draft, CharacterGiven(given))
+
+
+def update(draft: Draft, character: Character, sheet: Record) -> Character:
+    """Changes a sheet and tells nobody: the rule that does it has a fact of its own."""
+    changed = replace(draft.get(Character, character.id), sheet=sheet)
+    draft.put(changed)
+    return changed
 
 
 def gain(draft: Draft, character: Character, gained: Sequence[Option]) -> None:
     perks = character.perks
     for perk in gained:
         perks = with_option(draft, perks, perk)
-    if len(perks) > limits.PERKS:
+    if sum(not perk.known for perk in perks) > limits.PERKS:
         raise Refusal(
             _(
                 "{name} would have more than {most} abilities and items. /drop one first.",

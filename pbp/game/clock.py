@@ -30,6 +30,11 @@ class Clock(Document, frozen=True, tag="clock/1"):
         passed = max(now - self.set_at, timedelta()) if self.running else timedelta()
         return self.elapsed + passed * self.ratio
 
+    def reaches(self, reading: timedelta) -> datetime | None:
+        """When it will read so much, unless it is standing still."""
+        ahead = -((self.elapsed - reading) // self.ratio)  # rounded up, so never early
+        return self.set_at + ahead if self.running else None
+
 
 class ClockSet(Fact, frozen=True, tag="clock.set/1"):
     live: bool
@@ -39,6 +44,12 @@ class ClockSet(Fact, frozen=True, tag="clock.set/1"):
 class TimePassed(Fact, frozen=True, tag="clock.advanced/1"):
     by: timedelta
     reading: timedelta
+
+
+def story_time(draft: Draft) -> timedelta:
+    if draft.alarm_time is not None:
+        return draft.alarm_time
+    return draft.get(Clock).reading(draft.now)
 
 
 def set_mode(draft: Draft, *, live: bool, ratio: int = 1) -> None:

@@ -1,7 +1,7 @@
 """A working copy of a game, which ends up as one event or is thrown away."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -21,7 +21,9 @@ class Draft(State):
         self.actor = actor
         """The member who is acting, or None when it is the engine."""
         self.now = now
-        self._before = state.documents
+        self.alarm_time: timedelta | None = None
+        """While an alarm rings, the moment of the story at which it fell due."""
+        self.before = state
         self.dice = dice
         self._facts: list[Fact] = []
         self._draws: list[Draw] = []
@@ -61,7 +63,9 @@ class Draft(State):
         step = None
         if self.actor is not None and any(fact.undoable for fact in self._facts):
             tally = self.get(Tally)
-            before = {key: self._before.get(key) for key in self._changed() if key != TALLY}
+            before = {
+                key: self.before.documents.get(key) for key in self._changed() if key != TALLY
+            }
             step = Step(tally.last_step, before)
             self.put(replace(tally, last_step=number))
         changes = {key: self.documents.get(key) for key in self._changed()}
@@ -69,5 +73,5 @@ class Draft(State):
         return Event(number, self.now, self.actor, changes, facts, draws, step)
 
     def _changed(self) -> list[str]:
-        keys = {**self._before, **self.documents}
-        return [key for key in keys if self._before.get(key) != self.documents.get(key)]
+        keys = {**self.before.documents, **self.documents}
+        return [key for key in keys if self.before.documents.get(key) != self.documents.get(key)]

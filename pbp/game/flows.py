@@ -7,13 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
-from pbp.game.characters import Character
+from pbp.game.absence import is_away, is_covered
+from pbp.game.characters import Character, lose
+from pbp.game.clock import Clock
 from pbp.game.draft import Draft
+from pbp.game.options import Option
 from pbp.game.records import Document, Nested, Record
 from pbp.game.state import State, Status
 from pbp.game.text import Refusal, _
@@ -41,15 +44,29 @@ class Question(Record, frozen=True):
         raise NotImplementedError
 
     def foregone(self, draft: Draft) -> Done | None:
-        """The answer, if a standing order or a lack of alternatives makes asking pointless."""
+        """The answer, if a standing order or a turn of events makes asking pointless.
+
+        It is tried again after every step of the game, and must change nothing.
+        """
         return None
+
+    def gist(self, state: State) -> object:
+        """What the answer hinges on. A tap made before it last changed is stale."""
+        return None
+
+    def default(self, draft: Draft) -> Done:
+        """The answer at a deadline, or when the director skips the prompt.
+
+        It must never kill a player's character, or spend what a player owns.
+        """
+        return Done()
 
 
 @dataclass(frozen=True)
 class Ask:
     question: Question
     character: int | None = None
-    """Whom it is about. Their owner answers; with no owner, the director does."""
+    """Whom it is about. Their player answers, or else the director. If they retire it is withdrawn."""
     director: bool = False
     """The director answers, whoever it is about."""
     owed: bool = True
@@ -68,6 +85,23 @@ class Wait:
 @dataclass(frozen=True)
 class Done:
     value: Record | None = None
+
+
+@dataclass(frozen=True)
+class Alarm:
+    """A flow to run when the game clock reads `at`. Running it must end the alarm's cause."""
+
+    at: timedelta
+    flow: Flow
+
+
+class Expiry(Flow, frozen=True, tag="character.expiry/1"):
+    character: int
+    perk: Option
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        lose(draft, draft.get(Character, self.character), self.perk)
+        return Done()
 
 
 class Frame(Document, frozen=True, tag="frame/1"):
@@ -89,6 +123,9 @@ class Prompt(Document, frozen=True, tag="prompt/1"):
     director: bool = False
     owed: bool = True
     secret: bool = False
+    remind: timedelta | None = None
+    deadline: timedelta | None = None
+    """Like `remind`, it is the game's as it stood when the prompt opened."""
     edits: dict[int, int] = {}
     """For each member who changed it, the revision that they last made."""
 
@@ -108,29 +145,42 @@ def start(draft: Draft, flow: Flow) -> None:
 
 
 def advance(draft: Draft) -> None:
-    """Runs every flow until it must wait for a person."""
-    while frame := next((frame for frame in draft.all(Frame) if not frame.pending), None):
-        outcome = frame.flow.step(draft, frame.results)
-        if isinstance(outcome, Done):
-            draft.drop(frame)
-            if frame.parent is not None:
-                _report(draft, frame.parent, frame.slot, outcome)
-            continue
-        draft.put(replace(frame, flow=outcome.then, pending=tuple(outcome.on), results={}))
-        for slot, awaited in outcome.on.items():
-            if isinstance(awaited, Flow):
-                draft.put(Frame(draft.next("frame"), awaited, frame.id, slot))
-            else:
-                _ask(draft, frame.id, slot, awaited)
+    """Runs flows, standing orders and due alarms, until the game must wait for a person."""
+    while _step(draft) or _answer_foregone(draft) or _react(draft) or _ring(draft):
+        pass
+    before = draft.before
+    for prompt in draft.all(Prompt):
+        untouched = before.find(Prompt, prompt.id) == prompt
+        if untouched and prompt.question.gist(before) != prompt.question.gist(draft):
+            draft.put(revised(prompt, draft.actor))
+
+
+def next_alarm(state: State) -> Alarm | None:
+    expiries = (
+        Alarm(perk.until, Expiry(character.id, perk))
+        for character in state.all(Character)
+        for perk in character.perks
+        if perk.until is not None
+    )
+    return min((*expiries, *state.rules.alarms(state)), key=lambda alarm: alarm.at, default=None)
+
+
+def subject(state: State, prompt: Prompt) -> Character | None:
+    return None if prompt.character is None else state.get(Character, prompt.character)
 
 
 def addressees(state: State, prompt: Prompt) -> tuple[int, ...]:
     """The members whom a prompt is put to. A director may also answer anyone else's."""
-    if prompt.character is not None and not prompt.director:
-        owner = state.get(Character, prompt.character).owner
-        if owner is not None:
-            return (owner,)
-    return state.game.directors
+    about = None if prompt.director else subject(state, prompt)
+    if about and about.player is not None and not is_covered(state, about.player):
+        return (about.player,)
+    directors = state.game.directors
+    return tuple(member for member in directors if not is_away(state, member)) or directors
+
+
+def owed_by(state: State, member: int) -> list[Prompt]:
+    prompts = state.all(Prompt) if state.game.status is Status.PLAYING else []
+    return [prompt for prompt in prompts if prompt.owed and member in addressees(state, prompt)]
 
 
 def asking(state: State, kind: type[Q]) -> list[tuple[Prompt, Q]]:
@@ -140,7 +190,8 @@ def asking(state: State, kind: type[Q]) -> list[tuple[Prompt, Q]]:
 
 
 def may_answer(state: State, prompt: Prompt, member: int | None) -> bool:
-    return state.directs(member) or member in addressees(state, prompt)
+    about = None if prompt.director or member is None else subject(state, prompt)
+    return state.directs(member) or bool(about and member in (about.owner, about.borrower))
 
 
 def ensure_playing(state: State) -> None:
@@ -174,12 +225,54 @@ def withdraw(draft: Draft, prompt: Prompt) -> None:
     respond(draft, prompt, Done())
 
 
+def _step(draft: Draft) -> bool:
+    frame = next((frame for frame in draft.all(Frame) if not frame.pending), None)
+    if frame is None:
+        return False
+    outcome = frame.flow.step(draft, frame.results)
+    if isinstance(outcome, Done):
+        draft.drop(frame)
+        if frame.parent is not None:
+            _report(draft, frame.parent, frame.slot, outcome)
+        return True
+    draft.put(replace(frame, flow=outcome.then, pending=tuple(outcome.on), results={}))
+    for slot, awaited in outcome.on.items():
+        if isinstance(awaited, Flow):
+            draft.put(Frame(draft.next("frame"), awaited, frame.id, slot))
+        else:
+            _ask(draft, frame.id, slot, awaited)
+    return True
+
+
 def _ask(draft: Draft, frame: int, slot: str, ask: Ask) -> None:
-    if foregone := ask.question.foregone(draft):
-        _report(draft, frame, slot, foregone)
-        return
     address = (ask.character, ask.director, ask.owed, ask.secret)
-    draft.put(Prompt(draft.next("prompt"), frame, slot, ask.question, draft.now, *address))
+    waits = (draft.game.remind, draft.game.deadline) if ask.owed else (None, None)
+    draft.put(Prompt(draft.next("prompt"), frame, slot, ask.question, draft.now, *address, *waits))
+
+
+def _answer_foregone(draft: Draft) -> bool:
+    for prompt in draft.all(Prompt):
+        if foregone := prompt.question.foregone(draft):
+            respond(draft, prompt, foregone)
+            return True
+    return False
+
+
+def _react(draft: Draft) -> bool:
+    before = dict(draft.documents)
+    draft.rules.react(draft)
+    return draft.documents != before
+
+
+def _ring(draft: Draft) -> bool:
+    """One at a time and in order, each at its own moment of the story."""
+    alarm = next_alarm(draft)
+    if alarm is None or alarm.at > draft.get(Clock).reading(draft.now):
+        draft.alarm_time = None
+        return False
+    draft.alarm_time = alarm.at
+    start(draft, alarm.flow)
+    return True
 
 
 def _report(draft: Draft, frame_id: int, slot: str, done: Done) -> None:

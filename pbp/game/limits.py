@@ -14,9 +14,14 @@ OPTIONS = 10
 OPEN_CHECKS = 200
 MODIFIER = 20
 DICE = 200
-"""In one `/roll`, explosions included."""
+"""In one `/roll`. As many more may explode, and then the dice stop exploding."""
 SIDES = 1_000_000
 FORMULA = 200
+LIST = 30
+"""Names in one command."""
+GROUP = 20
+"""Characters made at once."""
+SETTING_FILE = 64_000
 
 
 def within(text: str, most: int) -> str:

@@ -1,8 +1,9 @@
 """Free dice in the usual notation: `2d6 + 1`, `d%`, `4d6kh3`, `3d6!`, `4dF`, `(d4 + 1) * 10`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -16,7 +17,10 @@ Roller: TypeAlias = Callable[[int], int]
 _SIGNS = str.maketrans("−–—×÷＋", "---*/+")
 _POOL = r"(?:(\d+) ?)?d(?: ?(\d+)|(%|f))(!|e|x(?!\d))?(?:(kh|kl|k|dh|dl)(\d*))?(!)?"
 _TOKEN = re.compile(rf"\s*(?:(?P<pool>{_POOL})(?![^\W\d])|(?P<other>\d+(?!\w)|[-+*/()]))", re.I)
-_LOOKS_LIKE_A_TERM = re.compile(r"^\d+(?!\w)|^\d+\w\d|\b\d*d\d+\b|(?<![^\W\d])[-+*]\s*\d", re.I)
+_LOOKS_LIKE_A_TERM = re.compile(
+    r"^(?:(?:plus|minus|times|m[aá]s|menos|por|x) ?)?\d+(?!\w)|^\d+\w\d|\b\d*d\d+\b|(?<![^\W\d])[-+*]\s*\d",
+    re.I,
+)
 _LABEL_MARK = re.compile(r"#|//|;")
 
 
@@ -54,11 +58,11 @@ class Pool:
         selection = f"{self.selector}{self.selected}" if self.selector else ""
         return f"{self.count}d{'F' if self.fudge else self.sides}{'!' * self.explodes}{selection}"
 
-    def roll(self, roller: Roller) -> tuple[Die, ...]:
+    def roll(self, roller: Roller, spare: Iterator[int]) -> tuple[Die, ...]:
         """An exploding die is rolled again and added, and is kept or dropped as a whole."""
         chains = [[roller(self.sides) - 2 * self.fudge] for _ in range(self.count)]
         for chain in chains:
-            while self.explodes and chain[-1] == self.sides:
+            while self.explodes and chain[-1] == self.sides and next(spare, None) is not None:
                 chain.append(roller(self.sides))
         rising = sorted(range(self.count), key=lambda position: sum(chains[position]))
         rest = self.count - self.selected
@@ -80,14 +84,9 @@ class Formula:
         return " ".join(map(str, self.tokens)).replace("( ", "(").replace(" )", ")")
 
     def roll(self, roller: Roller, member: int | None, *, hidden: bool) -> DiceRolled:
-        budget = iter(range(limits.DICE))
-
-        def within_budget(sides: int) -> int:
-            if next(budget, None) is None:
-                raise _too_many_dice()
-            return roller(sides)
-
-        working = tuple(t.roll(within_budget) if isinstance(t, Pool) else t for t in self.tokens)
+        """Never refuses: a refusal leaves no trace, so it would let a player peek at the dice."""
+        spare = iter(range(limits.DICE))
+        working = tuple(t.roll(roller, spare) if isinstance(t, Pool) else t for t in self.tokens)
         values = [
             part if isinstance(part, str) else sum(die.value for die in part if die.kept)
             for part in working
@@ -126,6 +125,9 @@ def parse(text: str) -> Formula:
         )
     if sum(pool.count for pool in pools) > limits.DICE:
         raise _too_many_dice()
+    divisors = (token for sign, token in pairwise(tokens) if sign == "/")
+    if not all(isinstance(token, str) and token.isdigit() and int(token) for token in divisors):
+        raise Refusal(_("A roll can be divided only by a plain number other than zero."))
     label = " ".join(" ".join((body[position:].lstrip(" ,:"), *marked)).split())
     return Formula(tuple(tokens), limits.within(label, limits.NOTE))
 
@@ -164,9 +166,7 @@ def _pool(token: re.Match[str]) -> Pool:
 
 
 def _too_many_dice() -> Refusal:
-    return Refusal(
-        _("Roll from 1 to {most} dice at a time, explosions included.", most=limits.DICE)
-    )
+    return Refusal(_("Roll from 1 to {most} dice at a time.", most=limits.DICE))
 
 
 def _evaluate(values: list[int | str]) -> int:
@@ -181,11 +181,7 @@ def _product(values: list[int | str]) -> int:
     total = _factor(values)
     while values and values[0] in ("*", "/"):
         divides, factor = values.pop(0) == "/", _factor(values)
-        if divides and not factor:
-            raise Refusal(_("That roll divides by zero. Change the formula."))
         total = total // factor if divides else total * factor
-    if abs(total) > limits.SIDES**2:
-        raise Refusal(_("That total is too large. Use smaller numbers."))
     return total
 
 

@@ -1,5 +1,6 @@
 """Options: what may change a check, and where each comes from."""
 
+from datetime import timedelta
 from enum import StrEnum
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from pbp.game.words import same_name
 class Source(StrEnum):
     ABILITY = "ability"
     ITEM = "item"
+    CONDITION = "condition"
     SITUATION = "situation"
     RULE = "rule"
     WRITTEN = "written"
@@ -37,6 +39,8 @@ class Option(Struct, frozen=True, omit_defaults=True):
     """What the modifier changes if not the roll: the id of one of the rule system's effects."""
     known: str = ""
     """The id under which the rule system gives it rules of its own."""
+    until: timedelta | None = None
+    """When, on the game clock, its character loses it."""
 
     @property
     def matters(self) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pbp.game.characters import Character, CharacterFact, gain
 from pbp.game.draft import Draft
 from pbp.game.flows import NO_SUCH_CHOICE, Ask, Done, Flow, Question, Results, Wait
-from pbp.game.options import Option
+from pbp.game.options import Option, Source
 from pbp.game.state import State
 from pbp.game.text import Refusal
 
@@ -29,7 +29,8 @@ class Outfit(Question, frozen=True, tag="outfit.question/1"):
     def offered(self, state: State) -> list[Option]:
         character = state.get(Character, self.character)
         known = state.rules.catalogue(state)
-        lacking = [perk for _term, perk in known if not character.has(perk.known)]
+        gear = (perk for _term, perk in known if perk.source is not Source.CONDITION)
+        lacking = [perk for perk in gear if not character.has(perk.known)]
         return [perk for perk in lacking if not self.requested or perk.known in self.requested]
 
     def picked(self, state: State) -> list[Option]:
@@ -37,6 +38,9 @@ class Outfit(Question, frozen=True, tag="outfit.question/1"):
 
     def foregone(self, draft: Draft) -> Done | None:
         return None if self.offered(draft) else Done()
+
+    def default(self, draft: Draft) -> Done:
+        return Done(self)
 
     def answer(self, draft: Draft, choice: str) -> Outfit | Done:
         match choice.split(":"):
@@ -61,7 +65,7 @@ class Outfitting(Flow, frozen=True, tag="outfit.flow/1"):
         character, picked = draft.get(Character, self.character), outfit.picked(draft)
         if not picked:
             draft.tell(OutfitDeclined(character))
-        elif draft.directs(draft.actor):
+        elif outfit.requested or draft.directs(draft.actor):
             gain(draft, character, picked)
         else:
             draft.tell(OutfitRequested(character))

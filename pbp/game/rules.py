@@ -1,13 +1,14 @@
 """What the core needs from a rule system's mechanics."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import ClassVar
 
 from pbp.game.checks.check import Attempt, Check, Roll
 from pbp.game.checks.flow import CheckRolled
 from pbp.game.draft import Draft
+from pbp.game.flows import Alarm, Flow
 from pbp.game.options import Option
 from pbp.game.records import Record
 from pbp.game.state import State
@@ -50,6 +51,10 @@ class Rules(ABC):
     def roll(self, draft: Draft, attempt: Attempt) -> Roll:
         """A secret check must draw with `hidden=True`."""
 
+    def unharmed(self, sheet: Record) -> Record:
+        """The sheet of one more character of the same kind."""
+        return sheet
+
     def settings(self) -> Sequence[Term]:
         """The first is a new game's."""
         return ()
@@ -74,5 +79,20 @@ class Rules(ABC):
         """Who wins an opposed check: 0, 1, or None for a tie."""
         return None if first.rank == second.rank else int(second.rank > first.rank)
 
-    def after_roll(self, draft: Draft, rolled: CheckRolled) -> None:  # noqa: B027
-        """Follows up any check, for instance by starting a flow that offers a second chance."""
+    def obstacle(self, state: State, check: Check) -> Name | None:
+        """Why this check cannot be made. An open one that meets an obstacle is cancelled."""
+        return None
+
+    def sequel(self, draft: Draft, rolled: CheckRolled) -> Flow | None:
+        """What follows from a roll, such as damage. The check ends when that flow does.
+
+        If the flow ends with a `CheckRolled` of the same check, that stands in for this one.
+        """
+        return None
+
+    def alarms(self, state: State) -> Iterable[Alarm]:
+        """What is waiting on the game clock, such as healing."""
+        return ()
+
+    def react(self, draft: Draft) -> None:  # noqa: B027
+        """Called whenever the flows come to rest, and again for as long as it changes anything."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import timedelta
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -32,11 +33,12 @@ class Game(Document, frozen=True, tag="game/1"):
     """The SHA-256 of each stream's seed."""
     language_chosen: bool = False
     status: Status = Status.PLAYING
-    vacant: bool = False
-    """Its only director has left the chat, so any player may take over."""
     trusts_all: bool = False
     trusted: tuple[Name, ...] = ()
     """Options that never need approval."""
+    remind: timedelta | None = timedelta(hours=24)
+    """The wait before each reminder."""
+    deadline: timedelta | None = None
 
 
 class State:

@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from pbp.game import clock, flows
-from pbp.game.characters import Character, CharacterFact, owned_by
+from pbp.game.absence import Absence
+from pbp.game.characters import Character, CharacterFact, owned_by, played_by
 from pbp.game.clock import Clock
 from pbp.game.draft import Draft
 from pbp.game.records import Aside, Fact
 from pbp.game.state import Game, Status
-from pbp.game.text import Refusal, _
+from pbp.game.text import Name, Refusal, _
+from pbp.game.words import Term
 
 
 class GameStarted(Aside, frozen=True, tag="game.started/1"):
@@ -24,14 +26,14 @@ class LanguageChanged(Fact, frozen=True, tag="game.language-changed/1"):
 
 
 class SettingChanged(Fact, frozen=True, tag="game.setting-changed/1"):
-    setting: str
+    name: Name
 
 
 class DirectorsChanged(Fact, frozen=True, tag="game.directors-changed/1"):
     directors: tuple[int, ...]
 
 
-class SeatVacated(Fact, frozen=True, tag="game.seat-vacated/1"):
+class SeatVacated(Aside, frozen=True, tag="game.seat-vacated/1"):
     member: int
 
 
@@ -39,6 +41,7 @@ class MemberLeft(Fact, frozen=True, tag="member.left/1"):
     member: int
     characters: tuple[str, ...]
     """The names of those that passed to the director."""
+    removed_by: int | None = None
 
 
 class CharacterRetired(CharacterFact, frozen=True, tag="character.retired/1"):
@@ -63,14 +66,14 @@ def set_language(draft: Draft, language: str) -> None:
     draft.tell(LanguageChanged(language))
 
 
-def set_setting(draft: Draft, setting: str) -> None:
-    draft.put(replace(draft.game, setting=setting))
-    draft.tell(SettingChanged(setting))
+def set_setting(draft: Draft, setting: Term) -> None:
+    draft.put(replace(draft.game, setting=setting.id))
+    draft.tell(SettingChanged(setting.name))
 
 
 def set_directors(draft: Draft, directors: tuple[int, ...]) -> None:
     directors = tuple(dict.fromkeys(directors))
-    draft.put(replace(draft.game, directors=directors, vacant=False))
+    draft.put(replace(draft.game, directors=directors))
     draft.tell(DirectorsChanged(directors))
 
 
@@ -85,21 +88,25 @@ def leave(draft: Draft, member: int) -> None:
     owned = owned_by(draft, member)
     for character in owned:
         draft.put(replace(character, owner=None))
-    draft.tell(MemberLeft(member, tuple(character.name for character in owned)))
+    for character in played_by(draft, member):
+        draft.put(replace(character, borrower=None))
+    if absence := draft.find(Absence, member):
+        draft.drop(absence)
+    names = tuple(character.name for character in owned)
+    draft.tell(MemberLeft(member, names, None if draft.actor == member else draft.actor))
 
 
 def walk_out(draft: Draft, member: int) -> None:
     """A member has left the chat itself, which nobody can refuse."""
     if draft.game.directors != (member,):
         leave(draft, member)
-    elif not draft.game.vacant:
-        draft.put(replace(draft.game, vacant=True))
+    else:
         draft.tell(SeatVacated(member))
 
 
 def retire(draft: Draft, character: Character) -> None:
     draft.tell(CharacterRetired(character))
-    while about := [p for p in draft.all(flows.Prompt) if p.character == character.id]:
-        flows.withdraw(draft, about[0])
-        flows.advance(draft)
     draft.drop(character)
+    for prompt in draft.all(flows.Prompt):
+        if prompt.character == character.id:
+            flows.withdraw(draft, prompt)

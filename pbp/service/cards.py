@@ -1,16 +1,19 @@
 """Keeps the cards in every chat in step with the documents that they show."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from enum import StrEnum
 
 from pbp.chat.language import translate
 from pbp.chat.message import Message
 from pbp.chat.notes import Card, Note
 from pbp.chat.scene import Scene
 from pbp.chat.showing import card_of
-from pbp.game.flows import Prompt, addressees
+from pbp.chat.views.reminders import REMINDER, SNOOZE
+from pbp.game.flows import Prompt, addressees, may_answer
 from pbp.game.records import Document
-from pbp.game.text import Phrase, _, joined, lines
+from pbp.game.text import Joined, Phrase, _, bold, joined, lines
+from pbp.game.undo import Undone
 from pbp.service import mail
 from pbp.service.sitting import Sitting, sittings_of
 from pbp.service.work import Work
@@ -24,18 +27,25 @@ CLOSED = _("No longer open.")
 _MOVED = _("This has moved to a newer message.")
 
 
+class Role(StrEnum):
+    HOME = "home"
+    REMINDER = "reminder"
+    """A home card that was sent again as a nudge."""
+    GUEST = "guest"
+    """The copy of someone who may answer a prompt that is addressed to another."""
+
+
 def refresh(sitting: Sitting, before: Scene | None = None, only: Collection[str] = ()) -> None:
     """`before` is the game before the event being told, with that event's facts."""
     scene, documents = sitting.scene(), sitting.state.documents
-    shown: defaultdict[str, list[CardRow]] = defaultdict(list)
-    for row in cards.live(sitting.work.db, sitting.id):
-        shown[row.key].append(row)
+    shown = _shown(sitting)
     # Prompts go last and in order, so that what needs an answer is the newest message.
     ordered = sorted(documents.values(), key=lambda one: (isinstance(one, Prompt), one.id))
     for key in only or dict.fromkeys([*shown, *(document.key for document in ordered)]):
         card = card_of(documents[key], scene) if key in documents else None
         if card is not None:
-            _place(sitting, documents[key], card, shown[key])
+            new = before is not None and key not in before.state.documents
+            _place(sitting, documents[key], card, shown[key], new=new)
         elif shown[key]:
             ending = _ending(key, before)
             for row in shown[key]:
@@ -48,75 +58,117 @@ def refresh_all(work: Work, person: PersonRow) -> None:
         refresh(sitting)
 
 
-def resend(sitting: Sitting, prompt: Prompt, member: int) -> None:
-    """A fresh copy for one member, in place of any that they already have."""
-    card = card_of(prompt, sitting.scene())
-    address = sitting.seats[member].person.address
-    if card is None or (prompt.secret and not address.chat):
-        return
-    address = address if address.chat else sitting.row.table
+def resend(
+    sitting: Sitting, documents: Sequence[Document], member: int, role: Role = Role.HOME
+) -> None:
+    """Fresh copies, in place of any in the same chat: a prompt's for one member, others for all."""
+    shown, private = _shown(sitting), sitting.seats[member].person.address
+    for document in documents:
+        card = card_of(document, sitting.scene())
+        if card is None:
+            continue
+        address = private if private.chat and isinstance(document, Prompt) else sitting.row.table
+        if address.reader is None and _is_secret(document, card):
+            mail.beckon(sitting, member)
+            continue
+        for row in shown[document.key]:
+            if row.address == address:
+                _close(sitting, row, _MOVED)
+        at_home = address in _homes(sitting, document, card)
+        _open(sitting, document, card, address, role if at_home else Role.GUEST)
+
+
+def _shown(sitting: Sitting) -> defaultdict[str, list[CardRow]]:
+    shown: defaultdict[str, list[CardRow]] = defaultdict(list)
     for row in cards.live(sitting.work.db, sitting.id):
-        if (row.key, row.address) == (prompt.key, address):
-            _close(sitting, row, _MOVED)
-    _open(sitting, prompt, card, address, guest=address not in _homes(sitting, prompt))
+        shown[row.key].append(row)
+    return shown
 
 
-def _place(sitting: Sitting, document: Document, card: Card, rows: list[CardRow]) -> None:
-    homes = _homes(sitting, document)
+def _place(
+    sitting: Sitting, document: Document, card: Card, rows: list[CardRow], *, new: bool
+) -> None:
+    homes = _homes(sitting, document, card)
     for row in rows:
-        welcome = row.address.reader is None or sitting.state.directs(
-            sitting.member_of(row.address.reader)
-        )
-        if row.address in homes or (row.guest and welcome):
-            title, message = _render(sitting, document, card, row.address, guest=row.guest)
+        if row.address in homes or (
+            row.role == Role.GUEST and _welcome(sitting, document, card, row)
+        ):
+            title, message = _render(sitting, document, card, row.address, Role(row.role))
             mail.edit(sitting.work, row, message, title=title, live=True)
         else:
             _close(sitting, row, _MOVED)
     for address in homes:
         if all(row.address != address for row in rows):
-            _open(sitting, document, card, address)
+            _open(sitting, document, card, address, Role.HOME)
+    if not homes and (new or rows) and isinstance(document, Prompt):
+        for member in addressees(sitting.state, document):
+            mail.beckon(sitting, member)
 
 
-def _homes(sitting: Sitting, document: Document) -> list[Address]:
+def _welcome(sitting: Sitting, document: Document, card: Card, row: CardRow) -> bool:
+    if row.address.reader is None:
+        return not _is_secret(document, card)
+    reader = sitting.member_of(row.address.reader)
+    return isinstance(document, Prompt) and may_answer(sitting.state, document, reader)
+
+
+def _is_secret(document: Document, card: Card) -> bool:
+    return card.discreet or (isinstance(document, Prompt) and document.secret)
+
+
+def _homes(sitting: Sitting, document: Document, card: Card) -> list[Address]:
     """A secret has no home until its reader opens a private chat."""
     if not isinstance(document, Prompt):
         return [sitting.row.table]
     private = [sitting.seats[one].person.address for one in addressees(sitting.state, document)]
     reached = [address for address in private if address.chat]
-    falls_back = len(reached) < len(private) and not document.secret
+    falls_back = len(reached) < len(private) and not _is_secret(document, card)
     return [*reached, *([sitting.row.table] if falls_back else [])]
 
 
-def _open(
-    sitting: Sitting, document: Document, card: Card, address: Address, *, guest: bool = False
-) -> None:
-    title, message = _render(sitting, document, card, address, guest=guest)
+def _open(sitting: Sitting, document: Document, card: Card, address: Address, role: Role) -> None:
+    title, message = _render(sitting, document, card, address, role)
     letter = Letter(address, mail.pack(message), sitting.id)
-    mail.post_card(sitting.work, letter, document.key, title=title, live=True, guest=guest)
+    mail.post_card(sitting.work, letter, document.key, title=title, live=True, role=role.value)
 
 
 def _render(
-    sitting: Sitting, document: Document, card: Card, address: Address, *, guest: bool
+    sitting: Sitting, document: Document, card: Card, address: Address, role: Role
 ) -> tuple[str, Message]:
     language = sitting.language_at(address)
     prompt = document if isinstance(document, Prompt) else None
     title = mail.headed(card.title, sitting, address)
-    note = Note(lines(title, card.body), card.buttons)
-    if prompt and address.reader is None and not guest:
-        scene = sitting.scene()
-        unreached = [m for m in addressees(sitting.state, prompt) if not scene.people[m].reachable]
-        call = _("{names}, this one is yours.", names=scene.mentions(unreached))
-        note = Note(
-            lines(note.text, call), [*card.buttons, *card.table_buttons, [mail.OPEN_PRIVATE]]
+    text, rows = lines(title, card.body), card.buttons
+    if role is Role.REMINDER:
+        text, rows = lines(bold(REMINDER), text), [*rows, SNOOZE]
+    if prompt and address.reader is None and role is not Role.GUEST:
+        text, rows = (
+            _calling(sitting, prompt, text),
+            [*rows, *card.table_buttons, [mail.OPEN_PRIVATE]],
         )
-    notifies = prompt is not None and not guest and (prompt.owed or address.reader is not None)
-    message = mail.compose(note, language, sitting.id, prompt, silent=not notifies)
+    calls = (
+        prompt is not None
+        and role is not Role.GUEST
+        and (prompt.owed or address.reader is not None)
+    )
+    silent = not calls or sitting.hushed(address)
+    message = mail.compose(Note(text, rows), language, sitting.id, prompt, silent=silent)
     return mail.pack(Message(translate(title, language))), message
+
+
+def _calling(sitting: Sitting, prompt: Prompt, text: Phrase) -> Joined:
+    scene = sitting.scene()
+    unreached = [
+        one for one in addressees(sitting.state, prompt) if not scene.people[one].reachable
+    ]
+    return lines(text, _("{names}, this one is yours.", names=scene.mentions(unreached)))
 
 
 def _ending(key: str, before: Scene | None) -> Phrase:
     if before is None or key not in before.state.documents:
-        return CLOSED
+        return _MOVED
+    if before.happened(Undone):
+        return _("This step was undone.")
     card = card_of(before.state.documents[key], before)
     return card.ending if card and card.ending else CLOSED
 

@@ -2,9 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Protocol, TypeVar
 
 from pbp.api.adapter import Adapter, Delivery, Outgoing, Rejected, TryLater
 from pbp.api.incoming import Chat
@@ -12,22 +10,17 @@ from pbp.chat.splitting import split
 from pbp.service import mail
 from pbp.service.delivery import record
 from pbp.service.pacing import Pacer
-from pbp.service.work import Work
+from pbp.service.work import Transact, Work
 from pbp.store import outbox
 from pbp.store.address import Lane
 from pbp.store.outbox import Letter
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 FIRST_RETRY, LONGEST_RETRY = 0.5, 60.0
 _PARTS = 1000
 """More than any letter has, so that each part of each letter gets a key of its own."""
-
-
-class Transact(Protocol):
-    def __call__(self, job: Callable[[Work], T]) -> Awaitable[T]: ...
 
 
 class Courier:

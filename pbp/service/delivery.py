@@ -4,11 +4,13 @@ import logging
 from typing import assert_never
 
 from pbp.api.adapter import Delivered, Gone, Moved, Rejected, Unreachable
-from pbp.service import reach
+from pbp.chat.notes import Note
+from pbp.game.text import _
+from pbp.service import mail, reach
 from pbp.service.cards import refresh
 from pbp.service.sitting import load_by_id
 from pbp.service.work import Work
-from pbp.store import cards, outbox
+from pbp.store import cards, games, outbox
 from pbp.store.outbox import Letter
 
 log = logging.getLogger(__name__)
@@ -27,6 +29,8 @@ def record(
             outbox.count_part(work.db, letter.id)
         case Delivered(message_id):
             outbox.remove(work.db, letter.id)
+            if letter.held and (game := games.at(work.db, address)):
+                games.set_reachable(work.db, game.id, True)
             if letter.card is not None and not letter.edit:
                 cards.set_message_id(work.db, letter.card, message_id)
         case Moved(new_id):
@@ -42,6 +46,7 @@ def record(
         case Rejected(reason):
             log.warning("%s rejected message %d: %s", address.adapter, letter.id, reason)
             outbox.fail(work.db, letter.id, reason)
+            _excuse_card(work, letter)
         case _:
             assert_never(delivery)
 
@@ -53,3 +58,12 @@ def _replace_card(work: Work, letter: Letter) -> None:
         cards.remove(work.db, card.id)
         if sitting := load_by_id(work, card.game):
             refresh(sitting, only=[card.key])
+
+
+def _excuse_card(work: Work, letter: Letter) -> None:
+    """Otherwise the game would wait for someone who never heard of it."""
+    card = cards.by_id(work.db, letter.card) if letter.card and not letter.edit else None
+    if card is not None and card.live and (sitting := load_by_id(work, card.game)):
+        note = Note(_("I could not send something here. See /pending."))
+        message = mail.compose(note, sitting.language_at(card.address), silent=False)
+        mail.post(work, Letter(card.address, mail.pack(message)))

@@ -11,6 +11,7 @@ from pbp.chat.command import Access, Call, Command, Invocation
 from pbp.chat.dispatch import Menu, lookup, perform, resembling
 from pbp.chat.help import slash
 from pbp.chat.language import plain
+from pbp.chat.message import File
 from pbp.chat.notes import Button, FromMenu, Note, Post, grid
 from pbp.chat.scene import Person
 from pbp.game import limits
@@ -65,11 +66,11 @@ class Dialogue:
         self._secret = False
         self._headed = False
 
-    def run(self, invocation: Invocation) -> Toast:
+    def run(self, invocation: Invocation, file: File | None = None) -> Toast:
         visit = self._visit
         command = lookup(invocation.command, visit.commands)
         self._headed = command is not None and command.access is not Access.ANYONE
-        call = Call(invocation, visit, visit.private, visit.language)
+        call = Call(invocation, visit, visit.private, visit.language, file)
         if command is not None and command.secret and call.directs:
             self._secret = True
             if not visit.private and not self._tapped and invocation.text:
@@ -80,7 +81,7 @@ class Dialogue:
         except Refusal as refusal:
             return self._refuse(refusal.reason)
         if isinstance(answer, Menu):
-            self._ask(answer)
+            self.ask(answer)
             return Toast()
         assert command is not None
         return self._conclude(command, answer, told)
@@ -92,14 +93,15 @@ class Dialogue:
         raise Refusal(_("I do not know /{name}. See /help.", name=name))
 
     def _warn(self) -> None:
-        self._reply(
-            Note(
-                _(
-                    "⚠️ You typed that at the table, where others could read it. "
-                    "Delete it there, and next time send it to me here."
-                )
+        """With no private chat to say it in, it is said at the table, naming nothing."""
+        warning = Note(
+            _(
+                "⚠️ You typed that at the table, where others could read it. "
+                "Delete it there, and next time send it to me in private."
             )
         )
+        secret = bool(self._visit.person.private_chat)
+        mail.post(self._work, self._visit.letter(warning, secret=secret))
 
     def _refuse(self, reason: Phrase) -> Toast:
         """Any menu stays open, so that another answer can be tried."""
@@ -114,6 +116,8 @@ class Dialogue:
         self._close_menu(dotted(spaced("✓", slash(command)), *self._so_far.trail))
         if self._so_far.origin and self._menu:
             inbox.unmark(self._work.db, visit.here.adapter, self._so_far.origin)
+        if reply is not None and reply.fleeting and self._tapped:
+            return toast(reply.text, visit.language)
         if reply is not None:
             self._reply(reply)
         if visit.here in self._work.written or self._secret:
@@ -126,9 +130,10 @@ class Dialogue:
             self._reply(Note(receipt))
         return Toast()
 
-    def _ask(self, menu: Menu) -> None:
+    def ask(self, menu: Menu) -> None:
         visit, db = self._visit, self._work.db
         self._leave_correctable()
+        self._secret |= menu.discreet
         if menu.typed is not None:
             self._close_menu(dotted(*self._so_far.trail))
             self._ask_typed(menu.question, menu.typed)
@@ -139,22 +144,23 @@ class Dialogue:
         note = Note(lines(dotted(*self._so_far.trail), menu.question), grid(buttons, menu.columns))
         letter = visit.letter(note, secret=self._secret, headed=self._headed)
         card = cards.by_id(db, self._menu.card) if self._menu and self._menu.card else None
-        if card is not None and card.address == letter.address:
+        if self._menu is not None and card is not None and card.address == letter.address:
+            menus.remove(db, self._menu.id)
             menus.show_on(db, id, card.id)
             mail.edit(self._work, card, mail.unpack(letter.body))
-        elif letter.address.chat:
+            return
+        self._close_menu(dotted(*self._so_far.trail))
+        if letter.address.chat:
             menus.show_on(db, id, mail.post_card(self._work, letter, "menu"))
         else:
             mail.post(self._work, letter)
-        if self._menu is not None:
-            menus.remove(db, self._menu.id)
 
     def _ask_typed(self, question: Phrase, typed: Invocation) -> None:
         visit = self._visit
         if not visit.private and not self._secret:
             who = Person(visit.person.name, visit.person.account).mention
             question = lines(question, _("{name}, answer as a reply to this message.", name=who))
-        note = Note(question)
+        note = Note(lines(question, _("Or /cancel.")))
         letter = visit.letter(note, secret=self._secret, headed=self._headed, wants_reply=True)
         forget_typed(visit)
         text = mail.unpack(letter.body).text
@@ -187,8 +193,13 @@ def close_menu(visit: Visit, menu: MenuRow, text: Phrase) -> None:
         mail.edit(visit.work, card, mail.compose(Note(text), visit.language))
 
 
-def forget_typed(visit: Visit) -> None:
+def forget_typed(visit: Visit) -> bool:
     """A person is waited on for one typed answer at a time, and only until their next command."""
-    for menu in menus.of_person(visit.work.db, visit.person.id):
-        if menu.typed_in is not None:
-            menus.remove(visit.work.db, menu.id)
+    typed = [
+        menu
+        for menu in menus.of_person(visit.work.db, visit.person.id)
+        if menu.typed_in is not None
+    ]
+    for menu in typed:
+        menus.remove(visit.work.db, menu.id)
+    return bool(typed)

@@ -4,32 +4,33 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import TypeVar
 
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from sqlalchemy import Connection
 
 from pbp.api.adapter import Adapter, CommandMenu, Toast
 from pbp.api.incoming import Incoming
 from pbp.chat import catalog
+from pbp.chat.commands.settings import setting
+from pbp.chat.dispatch import lookup
 from pbp.chat.language import languages, plain
 from pbp.chat.system import RuleSystem
+from pbp.chat.typed import split_command
+from pbp.game import limits
 from pbp.game.dice import Script
 from pbp.game.words import fold
+from pbp.service import clockwork
 from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY, Courier
 from pbp.service.handling import handle, set_aside
+from pbp.service.waking import Waker
 from pbp.service.work import Work
-from pbp.store import inbox, menus
 from pbp.store.database import FAULTS, Database
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-INBOX_LIFE = timedelta(days=3)
-"""Longer than platforms redeliver for, and shorter than they take to reuse an input's number."""
-MENU_LIFE = timedelta(days=180)
 _FAREWELL_SECONDS = 2
 
 
@@ -44,20 +45,27 @@ class Engine:
         self.script = Script()
         self._database = database
         self._clock = clock
+        self.waker = Waker(self.transact)
         self._couriers: dict[str, Courier] = {}
 
     async def serve(self, adapters: Sequence[Adapter]) -> None:
         """Runs until cancelled, or until an adapter finds that it is misconfigured."""
-        scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-        await self.tidy()
-        scheduler.add_job(self.tidy, "interval", hours=1)
-        scheduler.start()
-        try:
-            async with asyncio.TaskGroup() as group:
-                for adapter in adapters:
-                    group.create_task(self._host(adapter))
-        finally:
-            scheduler.shutdown(wait=False)
+        await self.recover(adapters)
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self.waker.serve())
+            for adapter in adapters:
+                group.create_task(self._host(adapter))
+
+    async def recover(self, adapters: Sequence[Adapter]) -> None:
+        """Makes up for the time since the engine last ran."""
+
+        def make_up(work: Work) -> None:
+            outage = clockwork.recover(work)
+            for adapter in adapters:
+                if adapter.keeps_input and outage > adapter.keeps_input:
+                    clockwork.warn_of_gap(work, adapter.name, adapter.keeps_input)
+
+        await self.transact(make_up)
 
     async def attach(self, adapter: Adapter) -> "Port":
         """Connects an adapter and starts delivering through it."""
@@ -79,13 +87,6 @@ class Engine:
         for courier in self._couriers.values():
             await courier.drain()
 
-    async def tidy(self) -> None:
-        def prune(work: Work) -> None:
-            inbox.prune(work.db, work.now - INBOX_LIFE)
-            menus.prune(work.db, work.now - MENU_LIFE)
-
-        await self.transact(prune)
-
     async def transact(self, job: Callable[[Work], T]) -> T:
         """Runs a job in one transaction, again and again while the storage is at fault."""
 
@@ -104,6 +105,13 @@ class Engine:
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, LONGEST_RETRY)
         self.script = work.script
+        if pause > FIRST_RETRY:
+            # The fault may have hidden a commit that did happen, and whose work is still to do.
+            work.due(work.now)
+            for courier in list(self._couriers.values()):
+                await courier.resume()
+        if work.soonest is not None:
+            self.waker.expect(work.soonest)
         for lane in work.lanes:
             if lane.adapter in self._couriers:
                 self._couriers[lane.adapter].wake(lane)
@@ -136,7 +144,9 @@ class Port:
         return await self.engine.receive(self.adapter, incoming)
 
     def takes(self, file_name: str, text: str) -> int:
-        return 0
+        command = split_command(text)
+        named = command and lookup(command[0], [setting])
+        return limits.SETTING_FILE if named or ".toml" in file_name.lower() else 0
 
     def menus(self) -> Sequence[CommandMenu]:
         commands = catalog.commands(self.engine.systems.values())

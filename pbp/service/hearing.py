@@ -1,19 +1,24 @@
 """Decides what a message is: a command, the answer to a question, or just talk."""
 
+import re
+
 import msgspec
 from msgspec.structs import replace
 
 from pbp.api.incoming import Said
 from pbp.chat import catalog
 from pbp.chat.command import Invocation
-from pbp.chat.dispatch import lookup, resembling
+from pbp.chat.dispatch import Menu, lookup, resembling
+from pbp.chat.help import slash
 from pbp.chat.notes import Button, FromMenu, Invoke, Note
-from pbp.chat.typed import clean, split_command
+from pbp.chat.typed import clean, is_aside, split_command
 from pbp.game import limits
 from pbp.game.characters import members
+from pbp.game.flows import asking
 from pbp.game.state import Status
 from pbp.game.text import Phrase, _
-from pbp.service import mail, reach
+from pbp.game.turns import YourPost, posted
+from pbp.service import mail, reach, telling
 from pbp.service.cards import CLOSED
 from pbp.service.dialogue import Asked, Dialogue, asked_in, close_menu, forget_typed
 from pbp.service.sitting import Sitting, language_of, load, load_by_id, sittings_of
@@ -24,6 +29,8 @@ from pbp.store.address import Address
 from pbp.store.menus import MenuRow
 from pbp.store.outbox import Letter
 from pbp.store.people import PersonRow
+
+_LABEL = re.compile(r"^(#S?[0-9]+) ", re.MULTILINE)
 
 
 def hear(work: Work, adapter: str, said: Said) -> None:
@@ -48,6 +55,7 @@ def hear(work: Work, adapter: str, said: Said) -> None:
         if visit.sitting is not None:
             visit.sitting.seat(person)
     visit.message_id = said.message_id
+    visit.arrive()
     if invocation is not None:
         _command(visit, said, invocation)
     elif not (said.edited or said.forwarded):
@@ -74,7 +82,7 @@ def _invocation(work: Work, said: Said) -> Invocation | None:
     """In a group, a command like none of ours is taken to be another bot's."""
     typed = split_command(said.text)
     if typed is None:
-        return None
+        return Invocation("setting") if said.file else None
     invocation, known = Invocation(*typed), catalog.commands(work.systems.values())
     ours = said.addressed or said.chat.private or lookup(invocation.command, known)
     return invocation if ours or resembling(invocation, known) else None
@@ -93,16 +101,20 @@ def _command(visit: Visit, said: Said, invocation: Invocation) -> None:
         for menu in menus.of_person(work.db, visit.person.id):
             if asked_in(menu).origin == origin:
                 close_menu(visit, menu, CLOSED)
-    forget_typed(visit)
-    Dialogue(visit, tapped=False, so_far=Asked(origin=origin)).run(
-        _with_quote(visit.work, visit.sitting, said, invocation)
-    )
+    command = lookup(invocation.command, visit.commands)
+    if forget_typed(visit) and command and command.id == "cancel" and not invocation.text:
+        _say(visit, _("All right, I have dropped the question."))
+        return
+    invocation = _with_quote(work, visit.sitting, said, invocation)
+    Dialogue(visit, tapped=False, so_far=Asked(origin=origin)).run(invocation, said.file)
 
 
 def _with_quote(
     work: Work, sitting: Sitting | None, said: Said, invocation: Invocation
 ) -> Invocation:
     quoted = said.quoted
+    if quoted and quoted.ours and (label := _LABEL.search(quoted.text)):
+        return replace(invocation, quoted_label=label[1])
     if sitting is None or said.chat.private or quoted is None or quoted.sender is None:
         return invocation
     author, _opened = reach.recognise(work, sitting.row.adapter, quoted.sender)
@@ -119,22 +131,41 @@ def _talk(visit: Visit, said: Said) -> None:
         replied = (
             said.quoted and said.quoted.ours and said.quoted.text.split() == asked.question.split()
         )
-        if asked.typed is not None and (visit.private or replied):
+        if asked.typed is not None and said.text and (visit.private or replied):
             answer = clean(said.text).strip()
-            if visit.private:
+            if visit.private and visit.sitting and visit.sitting.id != menu.game:
                 visit.turn_to(menu.game)
+                visit.arrive()
             so_far = replace(asked, trail=(*asked.trail, answer[: limits.NAME]))
             Dialogue(visit, tapped=False, menu=menu, so_far=so_far).run(
                 replace(asked.typed, text=f"{asked.typed.text} {answer}".strip())
             )
             return
-    if visit.private:
+    if not visit.private:
+        _post(visit, said)
+    else:
         hint = _("The story is told at the table. Here I take commands, and send your alerts.")
         buttons = [
             Button(_("What do I owe?"), Invoke("pending")),
             Button(_("Help"), Invoke("help")),
         ]
         mail.post(visit.work, visit.letter(Note(hint, [buttons]), headed=False))
+
+
+def _post(visit: Visit, said: Said) -> None:
+    """Narration ends its writer's turn. A command buried in it is offered, never run unasked."""
+    sitting = visit.sitting
+    if sitting is None or sitting.state.game.status is not Status.PLAYING:
+        return
+    if asking(sitting.state, YourPost) and not is_aside(said.text):
+        draft = sitting.draft(None)
+        posted(draft, sitting.seat(visit.person))
+        telling.commit(sitting, draft)
+    buried = split_command(said.text.rpartition("\n")[2])
+    if buried and (command := lookup(buried[0], visit.commands)):
+        question = _("A command runs only at the start of a message.")
+        label = _("Run {command}", command=slash(command))
+        Dialogue(visit, tapped=False).ask(Menu(question, [(label, Invocation(*buried))]))
 
 
 def _ask_who(

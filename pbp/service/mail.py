@@ -31,7 +31,7 @@ def compose(
     note: Note, language: str, game: int = 0, prompt: Prompt | None = None, *, silent: bool = True
 ) -> Message:
     rows = choices(note.buttons, language, game, prompt)
-    return Message(translate(note.text, language), rows, silent=silent)
+    return Message(translate(note.text, language), rows, silent=silent, file=note.file)
 
 
 def headed(text: Phrase, sitting: Sitting, address: Address) -> Phrase:
@@ -66,14 +66,27 @@ def private_letter(
     sitting: Sitting, member: int, message: Message, *, at_table: Note | None = None
 ) -> Letter:
     """If it cannot be delivered, the table gets `at_table`. With none, it is a secret."""
-    who = sitting.scene().people[member].mention
-    note = Note(_("{name}, I have something for you. Open our private chat to read it.", name=who))
-    if at_table is not None:
-        note = Note(lines(who, at_table.text), at_table.buttons)
-    note = Note(note.text, [*note.buttons, [OPEN_PRIVATE]])
-    fallback = pack(compose(note, sitting.state.game.language, sitting.id, silent=False))
     address = sitting.seats[member].person.address
-    return Letter(address, pack(message), sitting.id, fallback=fallback, secret=at_table is None)
+    body = pack(replace(message, silent=message.silent or sitting.hushed(address)))
+    fallback = _calling(sitting, member, at_table)
+    return Letter(address, body, sitting.id, fallback=fallback, secret=at_table is None)
+
+
+def beckon(sitting: Sitting, member: int) -> None:
+    """Tells someone at the table that a secret is waiting for them in private."""
+    address = sitting.seats[member].person.address
+    fallback = _calling(sitting, member, None)
+    bounce(sitting.work, Letter(address, "", sitting.id, fallback=fallback, secret=True))
+
+
+def _calling(sitting: Sitting, member: int, note: Note | None) -> str:
+    who = sitting.scene().people[member].mention
+    text: Phrase = _(
+        "{name}, I have something for you. Open our private chat to read it.", name=who
+    )
+    note = Note(text) if note is None else Note(lines(who, note.text), note.buttons)
+    linked = Note(note.text, [*note.buttons, [OPEN_PRIVATE]])
+    return pack(compose(linked, sitting.state.game.language, sitting.id, silent=False))
 
 
 def post_card(
@@ -83,11 +96,11 @@ def post_card(
     *,
     title: str = "",
     live: bool = False,
-    guest: bool = False,
+    role: str = "",
 ) -> int:
     """Sends a message that can be edited later."""
     body = pack(_content(unpack(letter.body)))
-    row = CardRow(0, letter.game, key, letter.address, guest, live, None, title, body)
+    row = CardRow(0, letter.game, key, letter.address, role, live, None, title, body)
     id = cards.add(work.db, row)
     post(work, letter._replace(card=id))
     return id

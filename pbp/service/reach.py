@@ -57,8 +57,8 @@ def private_closed(work: Work, lane: Lane) -> None:
 
 
 def table_opened(work: Work, game: GameRow) -> None:
+    """Worth another try. It counts as reachable once a message has got through."""
     if not game.reachable:
-        games.set_reachable(work.db, game.id, True)
         outbox.release(work.db, game.table)
         work.lanes[game.table.lane] = None
 

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 
+import msgspec
+
 from pbp.chat.language import SOURCE
+from pbp.chat.preferences import Preferences
 from pbp.chat.scene import Person, Scene
 from pbp.chat.system import RuleSystem
 from pbp.game.dice import Dice
@@ -33,7 +36,7 @@ class Sitting:
 
     def scene(self, state: State | None = None, facts: Sequence[Fact] = ()) -> Scene:
         seated = {member: self._person(seat) for member, seat in self.seats.items()}
-        return Scene(state or self.state, self.system, seated, facts)
+        return Scene(state or self.state, self.system, seated, self.work.now, facts)
 
     def draft(self, actor: int | None) -> Draft:
         """It draws on a copy of the script, so that a refused input uses none of it up."""
@@ -61,6 +64,12 @@ class Sitting:
         if member is None:
             return self.state.game.language
         return language_of(self.seats[member].person, self)
+
+    def hushed(self, address: Address) -> bool:
+        """Whether it is the private chat of someone in their quiet hours."""
+        member = self.member_of(address.reader)
+        person = None if member is None else self.seats[member].person
+        return bool(person and preferences_of(person).quiet_until(self.work.now))
 
     def _person(self, seat: SeatRow) -> Person:
         person = seat.person
@@ -103,3 +112,7 @@ def language_of(person: PersonRow | None, sitting: Sitting | None) -> str:
         game and game.language,
     )
     return next((language for language in preferences if isinstance(language, str)), SOURCE)
+
+
+def preferences_of(person: PersonRow) -> Preferences:
+    return msgspec.json.decode(person.preferences or "{}", type=Preferences)

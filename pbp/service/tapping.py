@@ -68,6 +68,7 @@ def _enter(visit: Visit, game: int | None) -> None:
         visit.turn_to(game)
         if visit.sitting is None:
             raise Refusal(_NOT_YOURS)
+    visit.arrive()
 
 
 def _answer(visit: Visit, tapped: PromptTap) -> Toast:

@@ -13,10 +13,10 @@ from pbp.game.flows import Prompt, advance
 from pbp.game.state import State
 from pbp.game.text import Phrase, Style, _, bold, joined, lines, spaced
 from pbp.game.undo import Undone
-from pbp.service import mail
+from pbp.service import mail, timing
 from pbp.service.cards import refresh
 from pbp.service.sitting import Sitting
-from pbp.store import cards, games
+from pbp.store import cards, games, outbox
 from pbp.store.address import Address
 from pbp.store.outbox import Letter
 
@@ -32,7 +32,7 @@ def commit(sitting: Sitting, draft: Draft, here: Address | None = None) -> list[
     before, sitting.state = sitting.state, State(sitting.system, draft.documents)
     scene = sitting.scene(facts=event.facts)
     posts = [post for fact in event.facts for post in posts_of(fact, scene)]
-    for post in _merged([post for post in posts if post.sent]):
+    for post in _notifying_once(_merged([post for post in posts if post.sent])):
         for letter in _letters(sitting, post, here or sitting.row.table):
             if post.result and letter.address.chat:
                 mail.post_card(sitting.work, letter, _result_key(event.number))
@@ -40,8 +40,22 @@ def commit(sitting: Sitting, draft: Draft, here: Address | None = None) -> list[
                 mail.post(sitting.work, letter)
     for undone in scene.happened(Undone):
         _mark_undone(sitting, undone.event)
+    if before.documents and before.game.directors != sitting.state.game.directors:
+        seated = [sitting.seats[member].person.id for member in sitting.state.game.directors]
+        outbox.revoke(sitting.work.db, sitting.id, seated)
     refresh(sitting, sitting.scene(before, event.facts), only=_toggled(event))
-    return posts
+    timing.synchronise(sitting)
+    return [post for post in posts if _may_read(post, draft.actor)]
+
+
+def _may_read(post: Post, member: int | None) -> bool:
+    return not isinstance(post.to, Privately) or member in post.to.members
+
+
+def _notifying_once(posts: Sequence[Post]) -> Iterator[Post]:
+    for position, post in enumerate(posts):
+        repeated = any(earlier.notify and earlier.to == post.to for earlier in posts[:position])
+        yield replace(post, notify=False) if repeated else post
 
 
 def _toggled(event: Event) -> list[str]:
@@ -76,9 +90,11 @@ def _letters(sitting: Sitting, post: Post, here: Address) -> Iterator[Letter]:
 
     if isinstance(post.to, Privately):
         at_table = None if post.to.secret else Note(_text(post), post.buttons)
-        for member in post.to.members:
+        reached = [one for one in post.to.members if sitting.seats[one].person.private_chat]
+        for member in (post.to.as_directors and reached) or post.to.members:
             message = message_for(sitting.seats[member].person.address)
-            yield mail.private_letter(sitting, member, message, at_table=at_table)
+            letter = mail.private_letter(sitting, member, message, at_table=at_table)
+            yield letter._replace(for_director=post.to.as_directors)
     else:
         address = here if post.to is Place.HERE else sitting.row.table
         yield Letter(address, mail.pack(message_for(address)), sitting.id)

@@ -2,22 +2,26 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime, timedelta
 from functools import partial
 
+import msgspec
 from msgspec.structs import replace
 
 from pbp.chat import catalog
 from pbp.chat.command import Command, Seat
 from pbp.chat.notes import Note, Post
+from pbp.chat.preferences import Preferences
 from pbp.chat.system import RuleSystem
 from pbp.game.dice import Stream, face, fingerprint
 from pbp.game.draft import Draft
 from pbp.game.events import Event
-from pbp.game.flows import Prompt
+from pbp.game.flows import Prompt, addressees
+from pbp.game.records import Document
 from pbp.game.state import Status
-from pbp.service import mail, telling
+from pbp.service import clockwork, mail, telling, timing
 from pbp.service.cards import refresh_all, resend
-from pbp.service.sitting import Sitting, language_of, load, load_by_id, sittings_of
+from pbp.service.sitting import Sitting, language_of, load, load_by_id, preferences_of, sittings_of
 from pbp.service.work import Work
 from pbp.store import games, people
 from pbp.store.address import Address
@@ -28,7 +32,7 @@ _SEED_BYTES = 32
 
 
 class Visit:
-    """The `Desk` of one input. What a command asks of it waits until the command has succeeded."""
+    """The `Desk` of one input. What could follow a refusal waits until the command has succeeded."""
 
     def __init__(
         self, work: Work, person: PersonRow, here: Address, sitting: Sitting | None
@@ -82,6 +86,12 @@ class Visit:
             self.here = sitting.row.table
         self.sitting = sitting if sitting and sitting.has_present(self.person.id) else None
 
+    def arrive(self) -> None:
+        """Once the game is known, and before anything reads it."""
+        if self.sitting is not None and (member := self.sitting.member_of(self.person.id)):
+            clockwork.arrive(self.sitting, member)
+            self.work.written.clear()
+
     def seats(self) -> Sequence[Seat]:
         return [
             Seat(sitting.id, member, sitting.scene())
@@ -114,8 +124,34 @@ class Visit:
         assert self.sitting is not None
         return games.event(self.work.db, self.sitting.id, number)
 
-    def show(self, game: int, prompt: Prompt) -> None:
-        self._afterwards.append(partial(self._show, game, prompt))
+    @property
+    def now(self) -> datetime:
+        return self.work.now
+
+    @property
+    def preferences(self) -> Preferences:
+        return preferences_of(self.person)
+
+    def set_preferences(self, preferences: Preferences) -> None:
+        self._save(self.person._replace(preferences=msgspec.json.encode(preferences).decode()))
+        timing.plan_digest(self.work, self.person, preferences.next_digest(self.now))
+
+    def snooze(self, span: timedelta) -> bool:
+        snoozed = [
+            timing.start_over(
+                sitting, [sitting.member_of(self.person.id) or 0], None, self.now + span
+            )
+            for sitting in sittings_of(self.work, self.person)
+        ]
+        return any(snoozed)
+
+    def remind_again(self, prompt: Prompt) -> None:
+        if self.sitting is not None and prompt.remind is not None:
+            members = addressees(self.sitting.state, prompt)
+            timing.start_over(self.sitting, members, prompt.id, self.now + prompt.remind)
+
+    def show(self, game: int, documents: Sequence[Document]) -> None:
+        self._afterwards.append(partial(self._show, game, documents))
 
     def confide(self, note: Note) -> None:
         self._afterwards.append(lambda: mail.post(self.work, self.letter(note, secret=True)))
@@ -136,13 +172,14 @@ class Visit:
         sitting = self.sitting
         address = self.person.address if secret and sitting else self.here
         if sitting and headed:
-            note = Note(mail.headed(note.text, sitting, address), note.buttons)
+            note = Note(mail.headed(note.text, sitting, address), note.buttons, note.file)
         game = sitting.id if sitting else None
         message = mail.compose(note, self.language, game or 0, silent=address == self.here)
         message = replace(message, wants_reply=wants_reply, reply_to=self._quoting(address))
         if sitting and address != self.here:
             assert self.seat is not None
-            return mail.private_letter(sitting, self.seat.member, message)
+            letter = mail.private_letter(sitting, self.seat.member, message)
+            return letter._replace(for_director=sitting.state.directs(self.seat.member))
         return Letter(address, mail.pack(message), game)
 
     def _quoting(self, address: Address) -> str | None:
@@ -152,7 +189,7 @@ class Visit:
         self.person = person
         people.save(self.work.db, person)
 
-    def _show(self, game: int, prompt: Prompt) -> None:
-        sitting = load_by_id(self.work, game)
+    def _show(self, game: int, documents: Sequence[Document]) -> None:
+        sitting = load_by_id(self.work, game) if documents else None
         if sitting and (member := sitting.member_of(self.person.id)) is not None:
-            resend(sitting, prompt, member)
+            resend(sitting, documents, member)

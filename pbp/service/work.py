@@ -1,14 +1,17 @@
 """One transaction, and what everything inside it shares."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Protocol, TypeVar
 
 from sqlalchemy import Connection
 
 from pbp.chat.system import RuleSystem
 from pbp.game.dice import Script
 from pbp.store.address import Address, Lane
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -24,3 +27,13 @@ class Work:
     """The lanes to wake once it commits, in the order they were written to."""
     beckoned: set[int] = field(default_factory=set)
     """The people whom the table has been told to open a private chat."""
+    soonest: datetime | None = None
+    """When the earliest timer that it wrote is due."""
+
+    def due(self, moment: datetime | None) -> None:
+        if moment is not None:
+            self.soonest = min(moment, self.soonest or moment)
+
+
+class Transact(Protocol):
+    def __call__(self, job: Callable[[Work], T]) -> Awaitable[T]: ...

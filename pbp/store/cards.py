@@ -13,8 +13,7 @@ class CardRow(NamedTuple):
     game: int | None
     key: str
     address: Address
-    guest: bool
-    """A director's copy of a card that is addressed to someone else."""
+    role: str
     live: bool
     """It follows the document that `key` names."""
     message_id: str | None
@@ -79,5 +78,5 @@ def move(db: Connection, lane: Lane, chat: str) -> None:
 
 def _read(row: Row[Any]) -> CardRow:
     address = Address(row.adapter, row.chat, row.thread, row.reader_id)
-    fields = (row.guest, row.live, row.message_id, row.title, row.body)
+    fields = (row.role, row.live, row.message_id, row.title, row.body)
     return CardRow(row.id, row.game_id, row.key, address, *fields)

@@ -1,5 +1,6 @@
 """Messages that are committed but not yet delivered. A delivered one is deleted."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
@@ -23,8 +24,12 @@ class Letter(NamedTuple):
     """What to tell the game's table if a private letter cannot be delivered."""
     secret: bool = False
     """The fallback only says that there is a letter, so the letter itself is kept."""
+    for_director: bool = False
+    """It is dropped if its reader stops directing before it can be delivered."""
     id: int = 0
     parts_sent: int = 0
+    held: bool = False
+    """It has had to wait for its chat."""
     replaces: str | None = None
     """For an edit, the id of its card's message, if that was ever delivered."""
 
@@ -59,6 +64,7 @@ def add(db: Connection, letter: Letter, status: str = QUEUED) -> None:
             "body": letter.body,
             "fallback": letter.fallback,
             "secret": letter.secret,
+            "for_director": letter.for_director,
             "status": status,
             "parts_sent": 0,
         },
@@ -100,7 +106,11 @@ def fail(db: Connection, id: int, error: str) -> None:
 def hold(db: Connection, address: Address) -> None:
     """Their fallbacks have been used by now."""
     place = {"adapter": address.adapter, "chat": address.chat, "thread": address.thread}
-    db.execute(update(outbox).filter_by(status=QUEUED, **place).values(status=HELD, fallback=None))
+    db.execute(
+        update(outbox)
+        .filter_by(status=QUEUED, **place)
+        .values(status=HELD, error=HELD, fallback=None)
+    )
 
 
 def release(db: Connection, address: Address) -> None:
@@ -109,6 +119,12 @@ def release(db: Connection, address: Address) -> None:
         place = {"adapter": address.adapter, "chat": address.chat, "thread": address.thread}
     held = update(outbox).filter_by(status=HELD, **place)
     db.execute(held.values(status=QUEUED, chat=address.chat))
+
+
+def revoke(db: Connection, game: int, directors: Collection[int]) -> None:
+    """Drops what was meant for the director's seat, for any person but these."""
+    theirs = delete(outbox).filter_by(game_id=game, for_director=True, status=HELD)
+    db.execute(theirs.where(outbox.c.reader_id.not_in(directors)))
 
 
 def move(db: Connection, letter: Letter, chat: str) -> None:
@@ -125,7 +141,9 @@ def _read(row: Row[Any]) -> Letter:
         row.edit,
         row.fallback,
         row.secret,
+        row.for_director,
         row.id,
         row.parts_sent,
+        row.error == HELD,
         row.message_id if row.edit else None,
     )

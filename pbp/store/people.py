@@ -14,6 +14,7 @@ class PersonRow(NamedTuple):
     language: str | None
     client_language: str | None
     current_game: int | None
+    preferences: str | None
     adapter: str
     account: str
     username: str | None
@@ -48,6 +49,10 @@ def by_account(db: Connection, adapter: str, account: str) -> PersonRow | None:
     return PersonRow(*row) if row else None
 
 
+def by_id(db: Connection, id: int) -> PersonRow:
+    return PersonRow(*db.execute(_PERSON.where(people.c.id == id)).one())
+
+
 def by_private_chat(db: Connection, lane: Lane) -> PersonRow | None:
     wanted = _PERSON.where(accounts.c.adapter == lane.adapter, accounts.c.private_chat == lane.chat)
     row = db.execute(wanted).first()
@@ -57,7 +62,7 @@ def by_private_chat(db: Connection, lane: Lane) -> PersonRow | None:
 def create(db: Connection, adapter: str, account: str, name: str) -> PersonRow:
     id = db.execute(insert(people).values(name=name).returning(people.c.id)).scalar_one()
     db.execute(insert(accounts).values(adapter=adapter, account=account, person_id=id))
-    return PersonRow(id, name, None, None, None, adapter, account, None, None)
+    return PersonRow(id, name, None, None, None, None, adapter, account, None, None)
 
 
 def save(db: Connection, person: PersonRow) -> None:
@@ -69,6 +74,7 @@ def save(db: Connection, person: PersonRow) -> None:
             language=person.language,
             client_language=person.client_language,
             current_game_id=person.current_game,
+            preferences=person.preferences,
         )
     )
     db.execute(

@@ -97,6 +97,7 @@ people = Table(
     Column("language", Text),
     Column("client_language", Text),
     Column("current_game_id", ForeignKey("games.id")),
+    Column("preferences", Text),
     sqlite_autoincrement=True,
 )
 
@@ -133,7 +134,7 @@ cards = Table(
     Column("chat", Text, nullable=False),
     Column("thread", Text, nullable=False),
     Column("reader_id", ForeignKey("people.id")),
-    Column("guest", Boolean, nullable=False),
+    Column("role", Text, nullable=False),
     Column("live", Boolean, nullable=False),
     Column("message_id", Text),
     Column("title", Text, nullable=False),
@@ -157,6 +158,7 @@ outbox = Table(
     Column("body", Text, nullable=False),
     Column("fallback", Text),
     Column("secret", Boolean, nullable=False),
+    Column("for_director", Boolean, nullable=False),
     Column("status", Text, nullable=False),
     Column("parts_sent", Integer, nullable=False),
     Column("error", Text),
@@ -182,6 +184,28 @@ menus = Table(
     Column("card_id", ForeignKey("cards.id", ondelete="SET NULL"), index=True),
     Column("typed_in", Text),
     Column("body", Text, nullable=False),
-    Column("at", Moment, nullable=False),
+    Column("at", Moment, nullable=False, index=True),
     sqlite_autoincrement=True,
+)
+
+timers = Table(
+    "timers",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("game_id", ForeignKey("games.id"), index=True),
+    Column("kind", Text, nullable=False),
+    Column("prompt", Integer, nullable=False),
+    Column("member", Integer, nullable=False),
+    Column("person_id", ForeignKey("people.id"), index=True),
+    Column("stage", Integer, nullable=False),
+    Column("due", Moment, index=True),
+    sqlite_autoincrement=True,
+)
+
+# One row: when the engine was last known to be running.
+heartbeat = Table(
+    "heartbeat",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("at", Moment, nullable=False),
 )

@@ -99,6 +99,8 @@ class TelegramAdapter(Adapter):
     def _open(self) -> Bot:
         # PTB prints this on a 429, though `wait_asked` takes both the old type and the new.
         warnings.filterwarnings("ignore", ".*attribute `retry_after` will be of type")
+        # It logs a traceback for any page that is not JSON, and then raises, which we log too.
+        logging.getLogger("telegram.request.BaseRequest").setLevel(logging.CRITICAL)
         seconds, root = self._timing.request, self._settings.api_url
         request = HTTPXRequest(
             connection_pool_size=_CONNECTIONS,

@@ -1,6 +1,6 @@
 """Arguments that need no game: one of some things, a keyword, free text, nothing at all."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from pbp.chat.command import Arg, Call, Unsure
@@ -12,6 +12,10 @@ from pbp.game.text import Phrase, Refusal, Text, _, joined, spaced
 from pbp.game.words import Term, fold
 
 T = TypeVar("T")
+
+OFF = _.words("switch", "off, none, never, no")
+WHOSE = {False: _.words("whose", "mine, me"), True: _.words("whose", "game")}
+END = _.words("stop", "end, stop, clear, off")
 
 
 def of_term(term: Term) -> Candidate[Term]:
@@ -64,17 +68,11 @@ def is_word(text: str, words: Text) -> bool:
     return fold(text) in map(fold, every_spelling(words))
 
 
-def one_of(
-    usage: Phrase, question: Phrase, candidates: Callable[[Call], Sequence[Candidate[T]]]
-) -> Arg[T]:
-    return Arg(usage, lambda text, call: choose(text, candidates(call), question))
-
-
 def keyword(question: Phrase, meanings: Mapping[T, Text]) -> Arg[T]:
-    def candidates(call: Call) -> list[Candidate[T]]:
-        return [of_words(value, words) for value, words in meanings.items()]
+    def read(text: str, call: Call) -> tuple[T, str]:
+        return choose(text, [of_words(*meaning) for meaning in meanings.items()], question)
 
-    return one_of(joined("|", meanings.values()), question, candidates)
+    return Arg(joined("|", meanings.values()), read)
 
 
 def optional(arg: Arg[T]) -> Arg[T | None]:

@@ -1,86 +1,154 @@
 """Arguments that name characters or people."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pbp.chat.args.basic import after_word, choose, only, unknown
 from pbp.chat.command import Arg, Call, Unsure
-from pbp.chat.matching import Candidate, find
-from pbp.game.characters import Character, owned_by
-from pbp.game.text import Refusal, _
+from pbp.chat.matching import Candidate, Found, find, first_word
+from pbp.game import limits
+from pbp.game.characters import Character, in_group, played_by
+from pbp.game.text import Phrase, Refusal, _
 
 ALL = _.words("who", "all, everyone, everybody")
 AND = _.words("list", "and")
+_TO = _.words("before a name", "for, to, the")
+_TIMES = re.compile(r"\s*[x×]\s?[0-9]{1,2}\b", re.IGNORECASE)
+
+Cast = Candidate[Sequence[Character]]
+"""One character, or a group of them."""
 
 
 def handle(character: Character) -> str:
     return f"#c{character.id}"
 
 
+def group_handle(character: Character) -> str:
+    """The whole of their group, if they are in one."""
+    return f"#g{character.id}" if character.group else handle(character)
+
+
+def word_group(characters: Sequence[Character]) -> str:
+    first = characters[0]
+    return f"{first.group} ×{len(characters)}" if len(characters) > 1 else first.name
+
+
+def find_cast(
+    text: str, call: Call, known: Sequence[Cast] = ()
+) -> Found[Sequence[Character]] | None:
+    """Who the text begins with, if anyone. A group beats its own members, and may say its size."""
+    known = known or _candidates(call)
+    skills = [name for term in call.draft.rules.skills(call.draft) for name in term.names]
+    found = find(text, known, reserved=skills)
+    if (after := after_word(text, _TO)) and (later := find(after, known, reserved=skills)):
+        found = found if found and len(found.rest) <= len(later.rest) else later
+    if found is None:
+        return None
+    groups = [one for one in found.candidates if len(one.value) > 1]
+    apart = [one for one in found.candidates if not any(one.value[0] in g.value for g in groups)]
+    times = _TIMES.match(found.rest) if groups else None
+    return Found([*groups, *apart], found.head, found.rest[times.end() if times else 0 :])
+
+
 def read_character(text: str, call: Call) -> tuple[Character, str]:
-    known = _candidates(call)
-    skills = (name for term in call.draft.rules.skills(call.draft) for name in term.names)
-    if found := find(text, known, reserved=skills):
-        narrowed = _mentionable(found.candidates, call) or found.candidates
-        return only(replace(found, candidates=narrowed)), found.rest
-    shown = _mentionable(known, call)
-    if not shown:
-        raise Refusal(_("There are no characters yet. Make one with /character or /npc."))
-    raise unknown(text, shown, _("Which character?"))
+    named, rest = _read_cast(text, call, _candidates(call), groups=False)
+    if len(named) > 1:
+        answers = [(character.name, handle(character) + rest) for character in named]
+        raise Unsure(_("Which one?"), answers, discreet=named[0].hidden)
+    return named[0], rest
 
 
 def read_characters(text: str, call: Call) -> tuple[list[Character], str]:
-    """A list with commas, or `all` for every player's character."""
+    """A list of characters and groups, or `all` for every player's character."""
     known = _candidates(call)
-    party = [one.value for one in known if one.value.owner is not None]
-    if (after := after_word(text, ALL)) is not None and not find(text, known, prefixes=False):
+    party = [character for character in call.draft.all(Character) if character.owner is not None]
+    after = after_word(after_word(text, _TO) or text, ALL)
+    if after is not None and not find(text, known, prefixes=False):
         if not party:
             raise Refusal(_("No player has a character yet. They join with /character."))
         return party, after
     cast: dict[int, Character] = {}
     remaining: str | None = text
-    while remaining is not None:
+    for _name in range(limits.LIST):
+        assert remaining is not None
         try:
-            character, rest = read_character(remaining, call)
+            named, rest = _read_cast(remaining, call, known, groups=True)
         except Unsure as unsure:
             if unsure.missing and not cast and len(party) > 1:
                 unsure.answers = [(_("Everyone"), f"all {text}"), *unsure.answers]
             raise unsure.after(text[: len(text) - len(remaining)]) from None
-        cast[character.id] = character
-        remaining = _next_in_list(rest, known)
-    return list(cast.values()), rest
+        cast |= {character.id: character for character in named}
+        if (remaining := _next_in_list(rest, call, known)) is None:
+            return list(cast.values()), rest
+    raise Refusal(_("Name at most {most} at a time, or say “all”.", most=limits.LIST))
 
 
-def _next_in_list(rest: str, known: Sequence[Candidate[Character]]) -> str | None:
-    if rest.lstrip().startswith(","):
-        listed = rest.lstrip(", ")
-        return after_word(listed, AND) or listed
-    after = after_word(rest, AND)
-    return after if after and find(after, known) else None
+def _read_cast(
+    text: str, call: Call, known: Sequence[Cast], *, groups: bool
+) -> tuple[Sequence[Character], str]:
+    if found := find_cast(text, call, known):
+        met = [one for one in found.candidates if call.private or not one.value[0].hidden]
+        try:
+            return only(Found(met or found.candidates, found.head, found.rest)), found.rest
+        except Unsure as unsure:
+            unsure.discreet = not met
+            raise
+    # Buttons at the table must not give away a character that it has not met.
+    shown = [one for one in known if call.private or not one.value[0].hidden]
+    shown = [one for one in shown if groups or len(one.value) == 1]
+    if not shown:
+        raise Refusal(_("There are no characters yet. Make one with /character or /npc."))
+    raise unknown(text, shown, _("Which character?"))
+
+
+def _next_in_list(rest: str, call: Call, known: Sequence[Cast]) -> str | None:
+    """A comma may also lead on to a skill, and a full name needs no comma before it."""
+    listed = rest.lstrip(", ")
+    listed = after_word(listed, AND) or listed
+    skills = call.draft.rules.skills(call.draft)
+    if not listed or find(
+        listed, [Candidate(s, "", s.id, s.names, s.hints) for s in skills], prefixes=False
+    ):
+        return None
+    if rest.lstrip().startswith(",") and first_word(listed)[0][:1].isalpha():
+        return listed
+    return listed if find(listed, known) and len(first_word(listed)[0]) > 2 else None
 
 
 def read_own(text: str, call: Call) -> tuple[Character, str]:
     """A character, which need not be named by a player who has only one."""
-    if not text:
-        own = owned_by(call.draft, call.invocation.quoted) or owned_by(call.draft, call.member)
-        if len(own) == 1:
-            return own[0], ""
-    return read_character(text, call)
+    own = played_by(call.draft, call.invocation.quoted) or played_by(call.draft, call.member)
+    return (own[0], "") if len(own) == 1 and not text else read_character(text, call)
+
+
+def _read_own_first(text: str, call: Call) -> tuple[Character, str]:
+    """The same, before more arguments: what is not one of their characters is left for those."""
+    own, found = played_by(call.draft, call.member), find_cast(text, call)
+    theirs = found and len(found.head) > 1 and (call.directs or found.candidates[0].value[0] in own)
+    return (own[0], text) if len(own) == 1 and not theirs else read_character(text, call)
 
 
 def quoted_characters(text: str, call: Call) -> tuple[list[Character], str] | None:
     """The character whose player's post the command replied to, unless the text names one."""
-    owned = owned_by(call.draft, call.invocation.quoted)
-    named = find(text, _candidates(call)) or after_word(text, ALL) is not None
-    if not owned or named:
+    played = played_by(call.draft, call.invocation.quoted)
+    if not played or find_cast(text, call) or after_word(text, ALL) is not None:
         return None
-    if len(owned) > 1:
-        answers = [(character.name, f"{handle(character)} {text}") for character in owned]
+    if len(played) > 1:
+        answers = [(character.name, f"{handle(character)} {text}") for character in played]
         raise Unsure(_("Which character?"), answers, missing=not text)
-    return owned, text
+    return played, text
+
+
+def party_answers(call: Call) -> list[tuple[Phrase, str]]:
+    return [(one.name, handle(one)) for one in call.draft.all(Character) if one.owner is not None]
 
 
 def ensure_plays(call: Call, character: Character) -> None:
+    if character.borrower != call.member:
+        ensure_owns(call, character)
+
+
+def ensure_owns(call: Call, character: Character) -> None:
     if not call.directs and character.owner != call.member:
         raise Refusal(
             _(
@@ -90,18 +158,17 @@ def ensure_plays(call: Call, character: Character) -> None:
         )
 
 
-def _candidates(call: Call) -> list[Candidate[Character]]:
+def _candidates(call: Call) -> list[Cast]:
     everyone = sorted(call.draft.all(Character), key=lambda character: character.npc)
-    return [
-        Candidate(one, one.name, handle(one), (one.name,), _known_as(call, one.owner))
-        for one in everyone
-        if call.directs or not one.hidden
-    ]
-
-
-def _mentionable(known: Sequence[Candidate[Character]], call: Call) -> list[Candidate[Character]]:
-    """Buttons at the table must not give away a character that it has not met."""
-    return [one for one in known if call.private or not one.value.hidden]
+    known: list[Cast] = []
+    for one in (one for one in everyone if call.directs or not one.hidden):
+        kin = in_group(call.draft, one.group) if one.group else []
+        if len(kin) > 1 and one == kin[0]:
+            plurals = (f"{one.group}s", f"{one.group}es", *(f"#g{other.id}" for other in kin))
+            known.append(Candidate(kin, word_group(kin), group_handle(one), (one.group,), plurals))
+        nicknames = _known_as(call, one.owner) if len(kin) != 1 else (f"#g{one.id}",)
+        known.append(Candidate([one], one.name, handle(one), (one.name,), nicknames))
+    return known
 
 
 def _known_as(call: Call, member: int | None) -> tuple[str, ...]:
@@ -111,21 +178,32 @@ def _known_as(call: Call, member: int | None) -> tuple[str, ...]:
     return (person.name, *([f"@{person.username}"] if person.username else []))
 
 
-def _read_person(text: str, call: Call) -> tuple[int, str]:
-    if not text and call.invocation.quoted is not None:
-        return call.invocation.quoted, ""
+def known_people(call: Call) -> list[Candidate[int]]:
     known = []
     for member, person in call.scene.people.items():
-        plays = [character.name for character in owned_by(call.draft, member)]
+        plays = [
+            character.name for character in call.draft.all(Character) if character.owner == member
+        ]
         shown = f"{person.name} ({plays[0]})" if plays else person.name
         if person.present:
-            known.append(Candidate(member, shown, f"#m{member}", _known_as(call, member), plays))
+            known.append(
+                Candidate(member, shown, f"#m{member}", (*_known_as(call, member), *plays))
+            )
+    return known
+
+
+def read_person(text: str, call: Call) -> tuple[int, str]:
+    quoted = call.invocation.quoted
+    if not text and quoted is not None and call.scene.people[quoted].present:
+        return quoted, ""
     question = _("Who? If they are not listed, send the command as a reply to a post of theirs.")
-    return choose(text.lstrip(";, "), known, question)
+    text = text.lstrip(";, ")
+    return choose(after_word(text, _TO) or text, known_people(call), question)
 
 
 _WHO = _("WHO")
 CHARACTER = Arg(_WHO, read_character)
 CHARACTERS = Arg(_WHO, read_characters)
 OWN_CHARACTER = Arg(_("[WHO]"), read_own)
-PERSON = Arg(_("PERSON"), _read_person)
+OWN_FIRST = Arg(_("[WHO]"), _read_own_first)
+PERSON = Arg(_("PERSON"), read_person)

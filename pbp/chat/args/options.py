@@ -4,34 +4,37 @@ import re
 
 from msgspec.structs import replace
 
-from pbp.chat.args.basic import after_word, of_term, tidy_name
+from pbp.chat.args.basic import after_word, is_word, of_term, tidy_name
 from pbp.chat.command import Call, Unsure
+from pbp.chat.language import as_name
 from pbp.chat.matching import Candidate, find
 from pbp.game import limits
 from pbp.game.options import Option, Source
 from pbp.game.text import Refusal, _
-from pbp.game.words import Term, fold
+from pbp.game.words import Term
 
 _FOR = _.words("swap", "for, instead of")
+_OF = _.words("in a name", "of")
 _ON = _.words("skill", "on, to, in")
-_MODIFIER = re.compile(r"(?<![^\s(])\(?([-+−–—])\s?([0-9]+)(!?)\)?(?![^\s:,])[:,]?")
+MODIFIER = re.compile(r"(?<![^\s(])\(?([-+−–—])\s?([0-9]+)(!?)\)?(?![^\s:,])[:,]?")
 
 
 def has_modifier(text: str) -> bool:
     """Whether it begins or ends with one."""
     text = text.strip()
-    return any(0 in (found.start(), len(text) - found.end()) for found in _MODIFIER.finditer(text))
+    return any(0 in (found.start(), len(text) - found.end()) for found in MODIFIER.finditer(text))
 
 
-def read_option(text: str, source: Source) -> Option:
-    """A name with its modifier before or after it, or +1. Penalties and `+N!` are imposed."""
-    found = _MODIFIER.search(text)
+def read_option(text: str, source: Source, usual: int = 1) -> Option:
+    """A name with its modifier before or after it, or the usual. Penalties and `+N!` are imposed."""
+    found = MODIFIER.search(text)
     if found is None:
-        return Option(tidy_name(text), source, 1)
+        return Option(tidy_name(text), source, usual)
     if len(found[2]) > 4 or int(found[2]) > limits.MODIFIER:
         raise Refusal(_("A modifier goes from −{most} to +{most}.", most=limits.MODIFIER))
     modifier = int(found[2]) * (1 if found[1] == "+" else -1)
-    name = tidy_name(f"{text[: found.start()]} {text[found.end() :]}")
+    bare = f"{text[: found.start()]} {text[found.end() :]}"
+    name = tidy_name(bare) if bare.strip() else as_name(_("Circumstances"))
     return Option(name, source, modifier, imposed=modifier < 0 or bool(found[3]))
 
 
@@ -40,7 +43,7 @@ def read_lasting(text: str, source: Source, call: Call) -> Option:
     rules = call.draft.rules
     skills = [of_term(term) for term in rules.skills(call.draft)]
     targets = [*skills, *map(of_term, rules.effects())]
-    modifier = _MODIFIER.search(text)
+    modifier = MODIFIER.search(text)
     if modifier and modifier.start() and (tail := text[modifier.end() :].strip()):
         text, tail = text[: modifier.end()], after_word(tail, _ON) or tail
         if (scope := _scope(tail, skills, targets)) is None:
@@ -49,7 +52,7 @@ def read_lasting(text: str, source: Source, call: Call) -> Option:
             )
     else:
         text, scope = _split_scope(text, skills, targets)
-    option = read_option(text, source)
+    option = read_option(text, source, usual=int(source is not Source.CONDITION))
     match scope:
         case [used, instead_of]:
             bonus = option.modifier if modifier else 0
@@ -68,7 +71,7 @@ def read_known(text: str, call: Call, source: Source) -> Option | None:
         for term, perk in call.draft.rules.catalogue(call.draft)
     ]
     if not text:
-        question = _("Which one? You can also type your own, such as “Lucky hat +1”.")
+        question = _("Which one? You can also type your own, with any modifier.")
         answers = [(one.label, one.handle) for one in known if one.value.source is source]
         raise Unsure(question, answers, missing=True, typed=True)
     found = find(text, known, prefixes=False)
@@ -83,7 +86,7 @@ def _split_scope(
     named = [Candidate(one.value, one.label, one.handle, one.names) for one in targets]
     for cut in range(1, len(words)):
         scope = _scope(" ".join(words[cut:]), named[: len(skills)], named)
-        if scope and fold(words[cut - 1]) not in ("of", "de"):
+        if scope and not is_word(words[cut - 1], _OF):
             return " ".join(words[:cut]), scope
     return text, []
 

@@ -7,6 +7,7 @@ from pbp.chat.args.basic import of_term, tidy_name
 from pbp.chat.command import Arg, Call, Unsure
 from pbp.chat.matching import Candidate, find, first_word, similar
 from pbp.chat.scene import label
+from pbp.game import limits
 from pbp.game.text import Refusal, _
 from pbp.game.words import Term
 
@@ -19,29 +20,68 @@ _STRAY_PAIR = re.compile(r"(?<=\S)\s+(?=[a-zà-ÿ]{3,}\s+\d[\s,;])")
 """In "Jane luck 3 hearts 2" luck is a wrong skill, but "Tall Bandit 2 hearts 1" has none."""
 
 
+_SIZE = re.compile(r"\s+[x×]\s?([0-9]{1,9})$", re.IGNORECASE)
+_LEVEL_FIRST = re.compile(r"(?<!\S)(\d) +([^\W\d]+)")
+
+
 @dataclass(frozen=True)
 class Written:
     name: str
     levels: dict[str, str]
+    size: int | None = None
+    """For `Bandit x4`."""
+    quoted: bool = False
+    """The name was in quotes, so it is meant letter for letter."""
 
 
-def _read(text: str, call: Call) -> tuple[Written, str]:
-    if not text:
-        raise Unsure(_("What is the character's name?"), typed=True, missing=True)
-    # Activities are left out: they are too many not to collide with people's names.
-    skills = [of_term(replace(term, hints=())) for term in call.draft.rules.skills(call.draft)]
+def sheet_arg(*, npc: bool) -> Arg[Written]:
+    usage = _("NAME [xN] [SKILL LEVEL]…") if npc else _("NAME [SKILL LEVEL]…")
+
+    def read(text: str, call: Call) -> tuple[Written, str]:
+        if not text:
+            raise Unsure(_("What is the character's name?"), typed=True, missing=True)
+        # Activities are left out: they are too many not to collide with people's names.
+        skills = [of_term(replace(term, hints=())) for term in call.draft.rules.skills(call.draft)]
+        written = _parse(_in_order(text, skills), skills, npc=npc)
+        asking = call.invocation.guided and call.scene.system.next_level(call.draft, written.levels)
+        if asking:
+            skill, levels = asking
+            question = _("What level in {skill}?", skill=label(skill))
+            answers = [(n, f"{_in_order(text, skills)} {skill.id} {n}") for n in levels]
+            raise Unsure(question, answers, columns=6, discreet=npc)
+        return written, ""
+
+    return Arg(usage, read)
+
+
+def _in_order(text: str, skills: list[Candidate[Term]]) -> str:
+    """Puts "Lola 3 picas" and "Tom 3 2 2 1" in the usual form."""
+    name = text.split()[: -len(skills)]
+    levels = text.split()[-len(skills) :]
+    if name and len(skills) > 1 and all(re.fullmatch("[0-9]", level) for level in levels):
+        pairs = (f"{skill.handle} {level}" for skill, level in zip(skills, levels, strict=True))
+        return " ".join([*name, *pairs])
+    first = _LEVEL_FIRST.search(text)
+    if first and not text.rstrip(" .")[-1].isdigit() and _end_of_name(text, skills) > first.start():
+        swapped = _LEVEL_FIRST.sub(r"\2 \1", text)
+        return swapped if find(first[2], skills, prefixes=False) else text
+    return text
+
+
+def _parse(text: str, skills: list[Candidate[Term]], *, npc: bool) -> Written:
     cut = _end_of_name(text, skills)
-    written, rest = Written(tidy_name(text[:cut]), {}), _GLUED.sub(" ", text[cut:])
+    name, rest = text[:cut].strip(" ,;"), _GLUED.sub(" ", text[cut:])
+    size = _SIZE.search(name) if npc else None
+    if size and not 1 <= int(size[1]) <= limits.GROUP:
+        raise Refusal(_("A group has from 1 to {most} characters.", most=limits.GROUP))
+    named = tidy_name(name[: size.start()] if size else name)
+    written = Written(named, {}, int(size[1]) if size else None, name[:1] in '"“«')
     while rest := rest.lstrip(" ,;\n"):
-        skill, level, rest = _pair(written, rest, skills)
+        so_far = " ".join([name, *(f"{id} {level}" for id, level in written.levels.items())])
+        skill, level, rest = _pair(so_far, rest, skills)
         if written.levels.setdefault(skill.id, level) != level:
             raise Refusal(_("{skill} is there twice. Give it one level.", skill=label(skill)))
-    asking = call.invocation.guided and call.scene.system.next_level(call.draft, written.levels)
-    if asking:
-        skill, levels = asking
-        question = _("What level in {skill}?", skill=label(skill))
-        raise Unsure(question, [(n, f"{text} {skill.id} {n}") for n in levels], columns=6)
-    return written, ""
+    return written
 
 
 def _end_of_name(text: str, skills: list[Candidate[Term]]) -> int:
@@ -54,14 +94,14 @@ def _end_of_name(text: str, skills: list[Candidate[Term]]) -> int:
         if exact or close:
             stray = _STRAY_PAIR.search(text[:start])
             return stray.end() if stray else start
-    return len(text)
+    strays = list(_STRAY_PAIR.finditer(f"{text[:200]} "))
+    return strays[0].end() if len(strays) > 1 else len(text)
 
 
-def _pair(written: Written, rest: str, skills: list[Candidate[Term]]) -> tuple[Term, str, str]:
+def _pair(so_far: str, rest: str, skills: list[Candidate[Term]]) -> tuple[Term, str, str]:
     found = find(rest, skills)
     if found is None or len(found.candidates) > 1:
         word, after = first_word(rest)
-        so_far = " ".join([written.name, *(f"{id} {n}" for id, n in written.levels.items())])
         close = [one for one, _after in similar(word, skills)] or skills
         answers = [(one.label, f"{so_far} {one.handle}{after}") for one in close]
         raise Unsure(_("“{text}” is not a skill. Did you mean…", text=word), answers)
@@ -70,6 +110,3 @@ def _pair(written: Written, rest: str, skills: list[Candidate[Term]]) -> tuple[T
     if level is None:
         raise Refusal(_("{skill} needs a level after it, as in “{skill} 2”.", skill=skill.name))
     return skill, level[1].replace("−", "-"), found.rest[level.end() :]
-
-
-SHEET = Arg(_("NAME [SKILL LEVEL]…"), _read)

@@ -1,11 +1,13 @@
 """What can be done to an open check besides its own buttons, and approving ahead."""
 
-from pbp.chat.args.basic import after_word, free_text, is_word
+from typing import Any
+
+from pbp.chat.args.basic import after_word, free_text, is_word, of_words
 from pbp.chat.args.cast import ALL
 from pbp.chat.args.checks import open_check
 from pbp.chat.args.options import read_option
 from pbp.chat.command import PLAYING, Access, Arg, Call, Unsure, command
-from pbp.chat.matching import Candidate, find
+from pbp.chat.matching import Candidate, find, similar
 from pbp.chat.notes import Note
 from pbp.chat.views.options import word_trust
 from pbp.game import flows, limits, options
@@ -21,11 +23,13 @@ from pbp.game.words import same_name, spellings
 _NONE = _.words("trust", "none, nothing, off")
 _NOT = _.words("trust", "not, no")
 
-_ANY_CHECK = open_check(lambda prompt: True, _("There is no open check."))
 _DOOMED_CHECK = open_check(lambda prompt: True, _("There is no open check."), sure=False)
 _ALERT = open_check(
     lambda prompt: isinstance(prompt.question, Pick),
-    _("That takes a check whose options are still being picked. See /pending."),
+    _(
+        "That takes a check whose options are still being picked. "
+        "To take back one that you have sent, use /revise."
+    ),
 )
 _APPROVAL = open_check(
     lambda prompt: isinstance(prompt.question, Approval),
@@ -55,8 +59,13 @@ def option(call: Call) -> Note:
     flows.respond(call.draft, prompt, prompt.question.writing(call.draft, written))
     if prompt.secret:
         return Note(_("Added."))
+    label = call[_ALERT].label
     return Note(
-        _("“{option}” is on the alert for {label}.", option=written.name, label=call[_ALERT].label)
+        _(
+            "I have added “{option}” to {label}. Go on in its alert.",
+            option=written.name,
+            label=label,
+        )
     )
 
 
@@ -75,20 +84,22 @@ def send_back(call: Call) -> None:
     flows.respond(call.draft, prompt, flows.Done(prompt.question.sent_back(call[_NOTE])))
 
 
+@command(
+    _.words("command", "revise"),
+    _("Take back a check that you have sent, to change its options"),
+    Access.MEMBER,
+    _APPROVAL,
+    when=PLAYING,
+)
+def revise(call: Call) -> None:
+    prompt = flow.prompt_of(call.draft, call[_APPROVAL])
+    assert isinstance(prompt.question, Approval)
+    flows.respond(call.draft, prompt, flows.Done(prompt.question.sent_back("")))
+
+
 @command(_.words("command", "cancel"), _("Cancel a check"), Access.DIRECTOR, _DOOMED_CHECK)
 def cancel(call: Call) -> None:
     flow.cancel(call.draft, call[_DOOMED_CHECK])
-
-
-@command(
-    _.words("command", "answer"),
-    _("Answer a check in its player's place"),
-    Access.DIRECTOR,
-    _ANY_CHECK,
-    when=PLAYING,
-)
-def answer(call: Call) -> None:
-    call.desk.show(call.seat.game, flow.prompt_of(call.draft, call[_ANY_CHECK]))
 
 
 @command(
@@ -121,6 +132,17 @@ def _read_trust(text: str, call: Call) -> tuple[tuple[Name | None, bool], str]:
     found = find(wanted, names)
     if found and len(found.candidates) == 1 and not found.rest.strip():
         return (found.candidates[0].value, not negated), ""
+    every: list[Candidate[Any]] = [
+        of_words(None, ALL, _("All options")),
+        of_words(None, _NONE, _("None")),
+    ]
+    if close := similar(wanted, [*every, *names], 0.78, by_word=False):
+        answers = [
+            (one.label, f"not {one.handle}" if negated else one.handle) for one, _after in close
+        ]
+        raise Unsure(
+            _("I do not know “{text}”. Did you mean…", text=wanted[: limits.NAME]), answers
+        )
     return (read_option(wanted, Source.SITUATION).name, not negated), ""
 
 

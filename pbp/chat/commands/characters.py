@@ -1,16 +1,49 @@
 """Making, showing and passing on characters."""
 
+from collections.abc import Sequence
+
 from pbp.chat.args.basic import free_text, keyword, tidy_name
-from pbp.chat.args.cast import CHARACTER, OWN_CHARACTER, PERSON, ensure_plays
-from pbp.chat.args.sheets import SHEET
-from pbp.chat.command import ALWAYS, Access, Call, command
+from pbp.chat.args.cast import (
+    CHARACTER,
+    CHARACTERS,
+    OWN_CHARACTER,
+    OWN_FIRST,
+    PERSON,
+    ensure_owns,
+    find_cast,
+)
+from pbp.chat.args.sheets import Written, sheet_arg
+from pbp.chat.command import ALWAYS, Access, Arg, Call, Unsure, command
 from pbp.chat.notes import Note
 from pbp.chat.views.characters import word_sheet
 from pbp.game import characters, flows, limits, table
 from pbp.game.characters import Character, Gender
 from pbp.game.outfit import Outfitting
-from pbp.game.text import Refusal, _
+from pbp.game.text import Phrase, Refusal, _
+from pbp.game.words import fold
 
+_PLAYER_SHEET = sheet_arg(npc=False)
+_NPC_SHEET = sheet_arg(npc=True)
+
+
+def _read_own_sheet(text: str, call: Call) -> tuple[Written, str]:
+    """A short name for a character that the sender may change could mean either."""
+    written, rest = _PLAYER_SHEET.read(text, call)
+    found = None if written.quoted else find_cast(written.name, call)
+    if found and not found.rest and not characters.named(call.draft, written.name):
+        known = found.candidates[0].value[0]
+        changeable = not known.npc and (call.directs or known.owner == call.member)
+        if changeable and fold(written.name) in fold(known.name).split():
+            levels = " ".join(f"{id} {level}" for id, level in written.levels.items())
+            answers: list[tuple[Phrase, str]] = [
+                (_("Change {name}", name=known.name), f"{known.name} {levels}"),
+                (_("A new character"), f'"{written.name}" {levels}'),
+            ]
+            raise Unsure(_("Which do you mean by “{text}”?", text=written.name), answers)
+    return written, rest
+
+
+_OWN_SHEET = Arg(_PLAYER_SHEET.usage, _read_own_sheet)
 _NEW_NAME = free_text(_("; NAME"), _("What is the new name?"), limits.NOTE)
 _GENDER = keyword(
     _("Which grammatical gender should I use for this character?"),
@@ -26,48 +59,58 @@ _GENDER = keyword(
     _.words("command", "character"),
     _("Join the game with a character, or change yours"),
     Access.TABLE,
-    SHEET,
+    _OWN_SHEET,
     example=_("Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"),
     featured=True,
 )
 def character(call: Call) -> None:
-    existing = characters.named(call.draft, call[SHEET].name)
+    written = call[_OWN_SHEET]
+    existing = characters.named(call.draft, written.name)
     if existing and (existing.owner == call.member or call.directs):
-        _rewrite(call, existing)
+        _rewrite(call, [existing], written)
         return
-    sheet = call.draft.rules.sheet(call.draft, call[SHEET].levels, None, npc=False)
-    made = characters.make(call.draft, call[SHEET].name, sheet, owner=call.member)
+    sheet = call.draft.rules.sheet(call.draft, written.levels, None, npc=False)
+    made = characters.make(call.draft, written.name, sheet, owner=call.member)
     flows.start(call.draft, Outfitting(made.id))
     call.desk.pick_game(call.seat.game)
 
 
 @command(
     _.words("command", "npc"),
-    _("Make or change a non-player character"),
+    _("Make or change a non-player character, or a group of them"),
     Access.DIRECTOR,
-    SHEET,
-    example=_("Sheriff spades 2 diamonds 3"),
+    _NPC_SHEET,
+    example=_("Bandit x4 spades 2 clubs 1"),
     featured=True,
 )
 def npc(call: Call) -> None:
-    existing = characters.named(call.draft, call[SHEET].name)
-    if existing and existing.npc:
-        _rewrite(call, existing)
+    """More of a group that exists start from its sheet."""
+    draft, written = call.draft, call[_NPC_SHEET]
+    existing, kin = characters.named(draft, written.name), characters.in_group(draft, written.name)
+    if written.size is None and (kin or (existing and existing.npc)):
+        _rewrite(call, [existing] if existing else kin, written)
         return
-    sheet = call.draft.rules.sheet(call.draft, call[SHEET].levels, None, npc=True)
-    characters.make(call.draft, call[SHEET].name, sheet, owner=None, hidden=call.private)
+    sheet = draft.rules.sheet(draft, written.levels, None, npc=True)
+    if written.size is None:
+        characters.make(draft, written.name, sheet, owner=None, hidden=call.private)
+        return
+    if kin and not written.levels:
+        sheet = draft.rules.unharmed(kin[0].sheet)
+    characters.make_group(draft, written.name, written.size, sheet, hidden=call.private)
 
 
-def _rewrite(call: Call, existing: Character) -> None:
-    sheet = call.draft.rules.sheet(call.draft, call[SHEET].levels, existing.sheet, existing.npc)
-    if sheet == existing.sheet:
+def _rewrite(call: Call, existing: Sequence[Character], written: Written) -> None:
+    rules = call.draft.rules
+    sheets = [rules.sheet(call.draft, written.levels, one.sheet, one.npc) for one in existing]
+    if sheets == [one.sheet for one in existing]:
         raise Refusal(
             _(
                 "{name} is already in the game like that. To change a skill, give its new level.",
-                name=existing.name,
+                name=written.name,
             )
         )
-    characters.set_sheet(call.draft, existing, sheet)
+    for one, sheet in zip(existing, sheets, strict=True):
+        characters.set_sheet(call.draft, one, sheet)
 
 
 @command(
@@ -98,7 +141,7 @@ def sheet(call: Call) -> Note | None:
     example=_("Jane; Martha Canary"),
 )
 def rename(call: Call) -> None:
-    ensure_plays(call, call[CHARACTER])
+    ensure_owns(call, call[CHARACTER])
     characters.rename(call.draft, call[CHARACTER], tidy_name(call[_NEW_NAME]))
 
 
@@ -106,12 +149,12 @@ def rename(call: Call) -> None:
     _.words("command", "gender"),
     _("Choose a character's grammatical gender, for languages that mark it"),
     Access.MEMBER,
-    OWN_CHARACTER,
+    OWN_FIRST,
     _GENDER,
 )
 def gender(call: Call) -> None:
-    ensure_plays(call, call[OWN_CHARACTER])
-    characters.set_gender(call.draft, call[OWN_CHARACTER], call[_GENDER])
+    ensure_owns(call, call[OWN_FIRST])
+    characters.set_gender(call.draft, call[OWN_FIRST], call[_GENDER])
 
 
 @command(
@@ -123,13 +166,14 @@ def gender(call: Call) -> None:
     example=_("Jane @ana"),
 )
 def give(call: Call) -> None:
-    ensure_plays(call, call[CHARACTER])
+    ensure_owns(call, call[CHARACTER])
     characters.give(call.draft, call[CHARACTER], call[PERSON])
 
 
 @command(
-    _.words("command", "retire"), _("Take a character out of the game"), Access.MEMBER, CHARACTER
+    _.words("command", "retire"), _("Take characters out of the game"), Access.MEMBER, CHARACTERS
 )
 def retire(call: Call) -> None:
-    ensure_plays(call, call[CHARACTER])
-    table.retire(call.draft, call[CHARACTER])
+    for retiring in call[CHARACTERS]:
+        ensure_owns(call, retiring)
+        table.retire(call.draft, retiring)

@@ -4,9 +4,8 @@ import re
 from datetime import timedelta
 
 from pbp.chat.args.basic import choose, of_words
-from pbp.chat.command import Access, Arg, Call, command
+from pbp.chat.command import Access, Arg, Call, Unsure, command
 from pbp.chat.durations import read_duration
-from pbp.chat.notes import Button, Invoke, Note
 from pbp.chat.views.clock import clock_button, word_clock, word_reading
 from pbp.game import clock
 from pbp.game.clock import Clock
@@ -17,10 +16,15 @@ _RATIO = re.compile(r"\s*[x×]?\s*([0-9]{1,9})\s*[x×]?(?::1)?\s*$", re.IGNORECA
 _FASTEST = 1000
 
 
-def _read(text: str, call: Call) -> tuple[timedelta | tuple[bool, int] | None, str]:
+def _read(text: str, call: Call) -> tuple[timedelta | tuple[bool, int], str]:
     """A jump, or whether the clock is live and at what ratio."""
     if not text:
-        return None, ""
+        current = call.draft.get(Clock)
+        other = clock_button(current)
+        answers = [(_("+1 hour"), "+1h"), (_("+1 day"), "+1d"), (_("+1 week"), "+1w")]
+        shown = lines(word_reading(current.reading(call.draft.now)), word_clock(current))
+        switch = (other.label, "story" if current.live else "live")
+        raise Unsure(shown, [*answers, switch], missing=True, columns=3)
     if text[0] in "-−":
         raise Refusal(_("The game clock only goes forward. To take a jump back, /undo it."))
     if text[0] == "+" or text[0].isdigit():
@@ -44,15 +48,9 @@ _CHANGE = Arg(_("[+DURATION|live [×N]|story]"), _read)
     _CHANGE,
     example=_("+3 days"),
 )
-def time(call: Call) -> Note | None:
-    change, current = call[_CHANGE], call.draft.get(Clock)
-    if change is None:
-        jumps = [(_("+1 hour"), "+1h"), (_("+1 day"), "+1d"), (_("+1 week"), "+1w")]
-        row = [Button(label, Invoke("time", text)) for label, text in jumps]
-        text = lines(word_reading(current.reading(call.draft.now)), word_clock(current))
-        return Note(text, [row, [clock_button(current)]])
+def time(call: Call) -> None:
+    change = call[_CHANGE]
     if isinstance(change, timedelta):
         clock.jump(call.draft, change)
     else:
         clock.set_mode(call.draft, live=change[0], ratio=change[1])
-    return None

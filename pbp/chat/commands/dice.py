@@ -6,8 +6,9 @@ from pbp.chat.command import Access, Arg, Call, Unsure, command
 from pbp.chat.notes import Note
 from pbp.chat.views.dice import word_roll
 from pbp.game import notation
+from pbp.game.flows import owed_by
 from pbp.game.state import Status
-from pbp.game.text import _
+from pbp.game.text import _, lines
 
 _USUAL = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")
 
@@ -15,7 +16,9 @@ _USUAL = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")
 def _read(text: str, call: Call) -> tuple[notation.Formula, str]:
     if not text:
         answers = [(dice, dice) for dice in _USUAL]
-        raise Unsure(_("Which dice?"), answers, typed=True, missing=True, columns=4)
+        owes = call.desk.seat is not None and owed_by(call.draft, call.member)
+        hint = _("A check is rolled with its own button: see /pending.") if owes else None
+        raise Unsure(lines(hint, _("Which dice?")), answers, typed=True, missing=True, columns=4)
     return notation.parse(text), ""
 
 

@@ -2,7 +2,7 @@
 
 from babel import Locale
 
-from pbp.chat.args.basic import after_word, choose, free_text, of_term, one_of, tidy_name
+from pbp.chat.args.basic import WHOSE, after_word, choose, free_text, tidy_name
 from pbp.chat.command import (
     ALWAYS,
     NO_GAME_HERE,
@@ -47,15 +47,22 @@ def _read_system(text: str, call: Call) -> tuple[RuleSystem, str]:
     return systems[0], text
 
 
-def _read_language(text: str, call: Call) -> tuple[tuple[str, bool], str]:
-    """A language, and whether it is meant for the game even though it was typed in private."""
+def _read_whose(text: str, call: Call) -> tuple[bool, str]:
+    """Whether the game's language is meant, which it is when a director types at the table."""
+    for for_game, words in WHOSE.items():
+        if (rest := after_word(text, words)) is not None:
+            if for_game and not call.directs:
+                raise Refusal(_("The table's language is up to the director."))
+            return for_game, rest
+    return call.directs and not call.private, text
+
+
+def _read_language(text: str, call: Call) -> tuple[str, str]:
     known = [
         Candidate(code, language_name(code), code, [_named(code, said) for said in languages()])
         for code in languages()
     ]
-    language, rest = choose(text, known, _("Which language?"))
-    for_game = after_word(rest, _FOR_THE_GAME)
-    return (language, for_game is not None), rest if for_game is None else for_game
+    return choose(text, known, _("Which language?"))
 
 
 def _named(language: str, said_in: str) -> str:
@@ -77,14 +84,11 @@ def _read_game(text: str, call: Call) -> tuple[Seat, str]:
     return choose(text, games, _("Which game should your commands here go to?"))
 
 
-_FOR_THE_GAME = _.words("language", "game")
+_WHOSE = Arg(_("[mine|game]"), _read_whose)
 _SYSTEM = Arg(_("[SYSTEM]"), _read_system)
 _GAME_NAME = free_text(_("NAME"), _("What is the game called?"), limits.NOTE)
 _GAME = Arg(_("[NAME]"), _read_game)
 _LANGUAGE = Arg("|".join(languages()), _read_language)
-_SETTING = one_of(
-    _("NAME"), _("Which setting?"), lambda call: list(map(of_term, call.draft.rules.settings()))
-)
 
 
 @command(
@@ -119,11 +123,12 @@ def game(call: Call) -> Note:
     _.words("command", "language, lang"),
     _("Set your language, or as director at the table, the game's"),
     Access.ANYONE,
+    _WHOSE,
     _LANGUAGE,
 )
 def language(call: Call) -> Note | None:
-    chosen, for_game = call[_LANGUAGE]
-    if call.directs and (for_game or not call.private):
+    chosen = call[_LANGUAGE]
+    if call[_WHOSE]:
         table.set_language(call.draft, chosen)
         return None
     call.desk.set_own_language(chosen)
@@ -132,17 +137,7 @@ def language(call: Call) -> Note | None:
         return Note(done)
     if not call.directs:
         return Note(lines(done, _("The table's language is up to the director.")))
-    return Note(done, [[Button(_("At the table too"), Invoke("language", f"{chosen} game"))]])
-
-
-@command(
-    _.words("command", "setting"),
-    _("Choose the setting: its skill names, gear and abilities"),
-    Access.DIRECTOR,
-    _SETTING,
-)
-def setting(call: Call) -> None:
-    table.set_setting(call.draft, call[_SETTING].id)
+    return Note(done, [[Button(_("At the table too"), Invoke("language", f"game {chosen}"))]])
 
 
 @command(

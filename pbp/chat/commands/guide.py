@@ -3,10 +3,10 @@
 from pbp.chat.args.basic import choose, is_word, of_words
 from pbp.chat.args.cast import ALL
 from pbp.chat.command import Access, Arg, Call, Command, command
-from pbp.chat.commands.pending import owed_by
 from pbp.chat.help import slash, summary, usage
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.game.characters import Character, members, players
+from pbp.game.flows import owed_by
 from pbp.game.state import Status
 from pbp.game.text import Phrase, _, bold, lines, paragraphs
 
@@ -74,7 +74,9 @@ def _next_step(call: Call) -> Phrase:
     name = bold(call.draft.game.name)
     if call.draft.game.status is Status.PAUSED:
         return _("{game} is paused. The director can /resume it.", game=name)
-    if count := sum(call.private or not prompt.secret for prompt in owed_by(call.seat)):
+    if count := sum(
+        call.private or not prompt.secret for prompt in owed_by(call.draft, call.member)
+    ):
         return _.plural(
             "{game} is waiting for {count} answer from you. See /pending.",
             "{game} is waiting for {count} answers from you. See /pending.",

@@ -1,54 +1,68 @@
 """Who is waiting for whom."""
 
+from collections.abc import Sequence
+
+from pbp.chat.args.basic import WHOSE, keyword, optional
 from pbp.chat.command import NO_GAME_HERE, Access, Call, Seat, command
-from pbp.chat.durations import duration
-from pbp.chat.notes import Note
-from pbp.chat.showing import card_of
-from pbp.game.flows import Prompt, addressees
+from pbp.chat.notes import Button, Invoke, Note
+from pbp.chat.views.reminders import word_entry
+from pbp.game.absence import is_away
+from pbp.game.flows import Prompt, addressees, owed_by
 from pbp.game.state import Status
-from pbp.game.text import Phrase, Refusal, _, bold, dotted, lines, paragraphs, spaced
+from pbp.game.text import Phrase, Refusal, _, bold, dotted, lines, paragraphs
+
+_CARDS_RESENT = 10
+_MINE = optional(keyword(_("Whose?"), {True: WHOSE[False]}))
 
 
 @command(
     _.words("command", "pending"),
     _("See who owes what; in private, all that you owe"),
     Access.ANYONE,
+    _MINE,
     featured=True,
 )
 def pending(call: Call) -> Note | None:
     if call.private:
-        return _mine(call)
+        return _mine(call, call.desk.seats())
     if call.desk.seat is None or call.draft.game.status is Status.ENDED:
         raise Refusal(NO_GAME_HERE)
+    if call[_MINE]:
+        return _mine(call, [call.seat])
     owed: dict[tuple[int, ...], list[Phrase]] = {}
     for prompt in call.draft.all(Prompt):
         if prompt.owed and not prompt.secret:
-            owed.setdefault(addressees(call.draft, prompt), []).append(_entry(call, prompt))
+            owed.setdefault(addressees(call.draft, prompt), []).append(
+                word_entry(call.scene, prompt)
+            )
     if not owed:
         return Note(_("Nothing is pending. Carry on with the story."))
     paused = call.draft.game.status is Status.PAUSED
-    groups = (lines(bold(call.scene.names(who)), *entries) for who, entries in owed.items())
-    return Note(paragraphs(_("The game is paused.") if paused else None, *groups))
+    groups = (lines(_heading(call, who), *entries) for who, entries in owed.items())
+    mine = [[Button(_("Show me mine"), Invoke("pending", "mine"))]] if not paused else []
+    return Note(paragraphs(_("The game is paused.") if paused else None, *groups), mine)
 
 
-def _entry(call: Call, prompt: Prompt) -> Phrase:
-    card = card_of(prompt, call.scene)
-    assert card is not None
-    waited = call.draft.now - prompt.opened_at
-    age = duration(waited) if waited.total_seconds() >= 60 else None
-    return spaced("•", dotted(card.title, card.task, age))
+def _heading(call: Call, members: tuple[int, ...]) -> Phrase:
+    away = all(is_away(call.draft, member) for member in members)
+    return dotted(bold(call.scene.names(members)), _("away") if away else None)
 
 
-def _mine(call: Call) -> Note | None:
-    owed = [(seat, prompt) for seat in call.desk.seats() for prompt in owed_by(seat)]
-    for seat, prompt in owed:
-        call.desk.show(seat.game, prompt)
-    return None if owed else Note(_("Nobody is waiting for you."))
-
-
-def owed_by(seat: Seat) -> list[Prompt]:
-    state = seat.scene.state
-    prompts = state.all(Prompt) if state.game.status is Status.PLAYING else []
-    return [
-        prompt for prompt in prompts if prompt.owed and seat.member in addressees(state, prompt)
-    ]
+def _mine(call: Call, seats: Sequence[Seat]) -> Note | None:
+    """The oldest few of each game, since every card is a message."""
+    owed = [(seat, owed_by(seat.scene.state, seat.member)) for seat in seats]
+    for seat, prompts in owed:
+        call.desk.show(seat.game, prompts[:_CARDS_RESENT])
+    if more := sum(len(prompts[_CARDS_RESENT:]) for _seat, prompts in owed):
+        return Note(
+            _.plural(
+                "There is {count} more. Answer these, then send /pending again.",
+                "There are {count} more. Answer these, then send /pending again.",
+                more,
+            )
+        )
+    return (
+        None
+        if any(prompts for _seat, prompts in owed)
+        else Note(_("Nobody is waiting for you."), fleeting=True)
+    )

@@ -1,25 +1,54 @@
 """Options that last: abilities, items and the situation."""
 
-from pbp.chat.args.basic import after_word, choose, is_word
+import re
+
+from msgspec.structs import replace
+
+from pbp.chat.args.basic import END, after_word, choose, is_word
 from pbp.chat.args.cast import CHARACTER, CHARACTERS
-from pbp.chat.args.options import has_modifier, read_known, read_lasting
+from pbp.chat.args.options import MODIFIER, has_modifier, read_known, read_lasting
 from pbp.chat.command import Access, Arg, Call, Unsure, command
+from pbp.chat.durations import is_duration, read_duration
 from pbp.chat.matching import Candidate
 from pbp.chat.views.options import word_option
-from pbp.game import characters, options
+from pbp.game import characters, limits, options
+from pbp.game.clock import story_time
 from pbp.game.options import Option, Source
 from pbp.game.text import Phrase, Refusal, _
 from pbp.game.words import spellings
 
-_END = _.words("situation", "end, clear, off")
+_LIST_BREAK = re.compile(r"[;\n]|,(?!\d)")
+_DURATION_START = re.compile(r"(?<=\s)(?=\w)")
 
 
-def _perk(source: Source) -> Arg[Option]:
-    def read(text: str, call: Call) -> tuple[Option, str]:
+def _perks(source: Source) -> Arg[list[Option]]:
+    """A comma makes a list only of things that the setting knows or that have a modifier."""
+
+    def read(text: str, call: Call) -> tuple[list[Option], str]:
         text = text.strip(";: \n")
-        return read_known(text, call, source) or read_lasting(text, source, call), ""
+        pieces = [piece.strip() for piece in _LIST_BREAK.split(text) if piece.strip()]
+        if not pieces or not all(read_known(p, call, source) or MODIFIER.search(p) for p in pieces):
+            pieces = [text]
+        limits.within(text, limits.NOTE)
+        return [read_known(p, call, source) or read_lasting(p, source, call) for p in pieces], ""
 
     return Arg(_("; NAME [+N] [SKILL]"), read)
+
+
+def _read_condition(text: str, call: Call) -> tuple[Option, str]:
+    """Its modifier is always imposed. It may end with how long it lasts."""
+    text, until = limits.within(text.strip(";: \n"), limits.NOTE), None
+    for start in (found.start() for found in _DURATION_START.finditer(text)):
+        if is_duration(text[start:]) and text[:start].strip()[-1] not in "+-−":
+            try:
+                span, rest = read_duration(text[start:], call)
+            except Unsure as unsure:
+                raise unsure.after(text[:start]) from None
+            text, until = (text[:start] + rest).strip(" ,;"), story_time(call.draft) + span
+            break
+    known = read_known(text, call, Source.CONDITION)
+    option = known or read_lasting(text, Source.CONDITION, call)
+    return replace(option, source=Source.CONDITION, imposed=True, until=until), ""
 
 
 def _candidates(known: tuple[Option, ...]) -> list[Candidate[Option]]:
@@ -30,9 +59,11 @@ def _read_held(text: str, call: Call) -> tuple[Option, str]:
     holder = call[CHARACTER]
     if not holder.perks:
         raise Refusal(_("{name} has no abilities or items.", name=holder.name))
-    if holder.npc and not call.private and not text.strip("; "):
-        raise Unsure(_("Which one?"), typed=True)
-    return choose(text.lstrip(";: "), _candidates(holder.perks), _("Which one?"))
+    try:
+        return choose(text.lstrip(";: "), _candidates(holder.perks), _("Which one?"))
+    except Unsure as unsure:
+        unsure.discreet = holder.npc
+        raise
 
 
 def _read_situation(text: str, call: Call) -> tuple[Option | tuple[Option, ...], str]:
@@ -45,11 +76,11 @@ def _read_situation(text: str, call: Call) -> tuple[Option | tuple[Option, ...],
             for one in current
         ]
         raise Unsure(question, answers, typed=True, missing=True, columns=1)
-    if (named := after_word(text, _END)) is None or has_modifier(text):
+    if (named := after_word(text, END)) is None or has_modifier(text):
         return read_lasting(text, Source.SITUATION, call), ""
     if not current:
         raise Refusal(_("No situation is set. Set one like this: /situation -1 Darkness"))
-    if is_word(text, _END):
+    if is_word(text, END):
         return current, ""
     try:
         ended, rest = choose(named, _candidates(current), _("Which one?"))
@@ -58,7 +89,8 @@ def _read_situation(text: str, call: Call) -> tuple[Option | tuple[Option, ...],
     return (ended,), rest
 
 
-_ABILITY, _ITEM = _perk(Source.ABILITY), _perk(Source.ITEM)
+_ABILITY, _ITEM = _perks(Source.ABILITY), _perks(Source.ITEM)
+_CONDITION = Arg(_("; NAME [−N] [DURATION]"), _read_condition)
 _HELD = Arg(_("; NAME"), _read_held)
 _SITUATION = Arg(_("±N NAME [SKILL]|end [NAME]"), _read_situation)
 
@@ -74,7 +106,7 @@ _SITUATION = Arg(_("±N NAME [SKILL]|end [NAME]"), _read_situation)
 )
 def ability(call: Call) -> None:
     for character in call[CHARACTERS]:
-        characters.gain(call.draft, character, [call[_ABILITY]])
+        characters.gain(call.draft, character, call[_ABILITY])
 
 
 @command(
@@ -88,12 +120,25 @@ def ability(call: Call) -> None:
 )
 def item(call: Call) -> None:
     for character in call[CHARACTERS]:
-        characters.gain(call.draft, character, [call[_ITEM]])
+        characters.gain(call.draft, character, call[_ITEM])
+
+
+@command(
+    _.words("command", "condition"),
+    _("Give characters a condition, such as ill or poisoned"),
+    Access.DIRECTOR,
+    CHARACTERS,
+    _CONDITION,
+    example=_("Jane; Poisoned -1 3 days"),
+)
+def condition(call: Call) -> None:
+    for character in call[CHARACTERS]:
+        characters.gain(call.draft, character, [call[_CONDITION]])
 
 
 @command(
     _.words("command", "drop"),
-    _("Take an ability or an item away"),
+    _("Take away an ability, an item or a condition"),
     Access.DIRECTOR,
     CHARACTER,
     _HELD,

@@ -42,7 +42,7 @@ def handover(call: Call) -> None:
     Access.TABLE,
 )
 def takeover(call: Call) -> None:
-    if not call.draft.game.vacant:
+    if any(call.scene.people[member].present for member in call.draft.game.directors):
         raise Refusal(_("This game has a director. Ask them to /handover."))
     table.set_directors(call.draft, (call.member,))
 

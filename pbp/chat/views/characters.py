@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from pbp.chat.notes import Place, Post
+from pbp.chat.language import SOURCE
+from pbp.chat.notes import Button, Invoke, Place, Post
 from pbp.chat.scene import Scene, Views
 from pbp.chat.views.options import word_lasting
 from pbp.game.characters import (
@@ -11,26 +12,31 @@ from pbp.game.characters import (
     CharacterMade,
     CharacterRenamed,
     GenderChosen,
+    GroupMade,
     PerkLost,
     PerksGained,
     SheetChanged,
 )
 from pbp.game.options import Source
 from pbp.game.table import CharacterRetired
-from pbp.game.text import Phrase, _, bold, dotted, lines
+from pbp.game.text import Phrase, _, bold, dotted, lines, listed
 
 views = Views()
+
+_GENDERS = (("feminine", _("Call her “she”")), ("masculine", _("Call him “he”")))
 
 
 def word_sheet(scene: Scene, character: Character) -> Phrase:
     abilities = [perk for perk in character.perks if perk.source is Source.ABILITY]
-    items = [perk for perk in character.perks if perk not in abilities]
+    items = [perk for perk in character.perks if perk.source is Source.ITEM]
+    states = [perk for perk in character.perks if perk.source is Source.CONDITION]
     owner = None if character.owner is None else scene.name(character.owner)
     return lines(
         dotted(bold(character.name), owner),
         scene.system.word_sheet(scene, character),
         _("Abilities: {list}", list=word_lasting(scene, abilities)) if abilities else None,
         _("Gear: {list}", list=word_lasting(scene, items)) if items else None,
+        _("Conditions: {list}", list=word_lasting(scene, states)) if states else None,
     )
 
 
@@ -43,6 +49,15 @@ def about(
     return Post(headline, details, Place.HERE if character.npc else Place.TABLE)
 
 
+def seen(
+    scene: Scene, character: Character, headline: Phrase, details: Phrase | None = None
+) -> Post:
+    """What anyone who has met the character can see, such as a wound."""
+    return Post(
+        headline, details, scene.directors(secret=True) if character.hidden else Place.TABLE
+    )
+
+
 @views.fact(CharacterMade)
 def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
     character, name = fact.character, bold(fact.character.name)
@@ -50,8 +65,21 @@ def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
         yield about(scene, character, _("{name} is ready, as a non-player character.", name=name))
         return
     headline = _("{player} joins as {name}.", player=scene.name(character.owner), name=name)
-    yield Post(headline, scene.system.word_sheet(scene, character))
+    blank = character.sheet == scene.system.sheet(scene.state, {}, None, npc=False)
+    hint = _("To set skills, send /character again with the name and each skill's level.")
+    details = lines(scene.system.word_sheet(scene, character), hint if blank else None)
+    gendered = scene.state.game.language != SOURCE
+    genders = [Button(label, Invoke("gender", f"#c{character.id} {id}")) for id, label in _GENDERS]
+    yield Post(headline, details, buttons=[genders] if gendered else ())
     yield from _objection(scene, character)
+
+
+@views.fact(GroupMade)
+def group_made(fact: GroupMade, scene: Scene) -> Iterator[Post]:
+    names = listed(character.name for character in fact.characters)
+    yield about(
+        scene, fact.characters[0], _("Ready, as non-player characters: {names}.", names=names)
+    )
 
 
 @views.fact(SheetChanged)
@@ -71,8 +99,8 @@ def _objection(scene: Scene, character: Character) -> Iterator[Post]:
 
 @views.fact(CharacterRenamed)
 def renamed(fact: CharacterRenamed, scene: Scene) -> Iterator[Post]:
-    headline = _("{former} is now {name}.", former=fact.former, name=bold(fact.character.name))
-    yield about(scene, fact.character, headline)
+    headline = _("{name} has a new name:", name=fact.former)
+    yield about(scene, fact.character, headline, bold(fact.character.name))
 
 
 @views.fact(GenderChosen)
@@ -95,7 +123,9 @@ def retired(fact: CharacterRetired, scene: Scene) -> Iterator[Post]:
 @views.fact(PerksGained)
 def gained(fact: PerksGained, scene: Scene) -> Iterator[Post]:
     name, perks = fact.character.name, word_lasting(scene, fact.perks)
-    if fact.character.npc:
+    if fact.perks[0].source is Source.CONDITION:
+        yield seen(scene, fact.character, _("{name} is now: {state}", name=name, state=perks))
+    elif fact.character.npc:
         yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name), perks)
     else:
         yield Post(_("{name} now has: {perks}", name=name, perks=perks))
@@ -104,7 +134,13 @@ def gained(fact: PerksGained, scene: Scene) -> Iterator[Post]:
 @views.fact(PerkLost)
 def lost(fact: PerkLost, scene: Scene) -> Iterator[Post]:
     name = fact.character.name
-    if fact.character.npc:
+    if fact.perk.source is Source.CONDITION:
+        yield seen(
+            scene,
+            fact.character,
+            _("{name} is no longer: {state}", name=name, state=fact.perk.name),
+        )
+    elif fact.character.npc:
         yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name))
     else:
         yield Post(_("{name} no longer has: {perk}", name=name, perk=fact.perk.name))

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from pbp.chat.notes import Button, Card, Choose, Invoke, Rows, grid, toggle
 from pbp.chat.scene import Scene, Views, label
-from pbp.chat.views.options import word_option, word_options
+from pbp.chat.views.options import word_option
 from pbp.game.characters import Character
 from pbp.game.checks.approval import SKILL, Approval, Page
-from pbp.game.checks.check import Check, Selection, attempt, needs_approval
+from pbp.game.checks.check import Check, Selection, attempt, available, needs_approval
 from pbp.game.checks.flow import (
     CheckCancelled,
     CheckFact,
@@ -20,7 +22,7 @@ from pbp.game.checks.flow import (
 from pbp.game.checks.pick import Pick
 from pbp.game.flows import addressees
 from pbp.game.options import Option, Source, is_trusted
-from pbp.game.text import Phrase, _, bold, dotted, italic, joined, lines, signed, spaced
+from pbp.game.text import Phrase, _, bold, dotted, italic, joined, lines, listed, signed, spaced
 
 views = Views()
 
@@ -45,8 +47,7 @@ def word_title(scene: Scene, check: Check, name: str) -> Phrase:
 def at_the_table(check: Check, scene: Scene) -> Card | None:
     """Left out when the alert itself is at the table."""
     prompt = prompt_of(scene.state, check)
-    character = scene.character(check.character)
-    players = scene.state.game.directors if character.owner is None else (character.owner,)
+    players = addressees(scene.state, replace(prompt, director=False))
     if check.secret or not all(scene.people[member].reachable for member in players):
         return None
     waiting = _("Waiting for {names}.", names=scene.names(addressees(scene.state, prompt)))
@@ -68,7 +69,7 @@ def alert(pick: Pick, scene: Scene) -> Card:
             Button(_("Write an option"), Invoke("option", check.label)),
         ],
         [Button(_("Send") if sending else _("Roll"), Choose("go"))],
-        [_cancel(check)] if check.secret else [],
+        [_cancel(check)] if by_director else [],
     ]
     if pick.debating:
         others = (term for term in scene.system.skills(scene.state) if term.id != pick.skill)
@@ -78,25 +79,25 @@ def alert(pick: Pick, scene: Scene) -> Card:
     body = lines(
         _context(scene, check),
         _("The director says: {note}", note=italic(pick.note)) if pick.note else None,
-        _("Instead: {skill}", skill=scene.skill(pick.skill)) if pick.skill else None,
+        _("You propose: {skill}", skill=scene.skill(pick.skill)) if pick.skill else None,
         _standing(scene, check, selection),
         _("Which skill would you rather use?") if pick.debating else None,
         _("Tap the options that apply.")
         if offered and not (pick.chosen or pick.debating)
         else None,
     )
-    extra = _directing(scene, check, pick, answer=False)
-    return _card(scene, check, body, rows, extra, task=_("to roll"))
+    extra = () if by_director else _directing(scene, check, pick, answer=False)
+    own = (Source.ABILITY, Source.ITEM)
+    known = available(scene.state, check, check.skill, pick.skill)
+    discreet = scene.character(check.character).npc and any(o.source in own for o in known)
+    return _card(scene, check, body, rows, extra, task=_("to roll"), discreet=discreet)
 
 
 @views.card(Approval)
 def approval(approval: Approval, scene: Scene) -> Card:
     check = scene.state.get(Check, approval.check)
-    asked, owner = approval.asked, scene.character(check.character).owner
-    wishes = [
-        *([_proposal(scene, check, asked.skill)] if asked.skill else []),
-        *(word_option(scene, option) for option in asked.options),
-    ]
+    asked, owner = approval.asked, scene.character(check.character).player
+    wishes = _wishes(scene, check, asked)
     request = _("{name} asks for: {wishes}", name=scene.name(owner), wishes=joined(", ", wishes))
     hint, rows = _approval_page(scene, check, approval)
     body = lines(
@@ -155,7 +156,17 @@ def _prices(scene: Scene, option: Option) -> list[Button]:
 
 def _context(scene: Scene, check: Check) -> Phrase:
     rival = scene.state.find(Character, check.against) if check.against else None
-    return lines(_("Against {name}", name=rival.name) if rival else None, italic(check.reason))
+    return lines(
+        _("Against {name}", name=rival.name) if rival else None,
+        italic(check.reason),
+        _("With: {checks}", checks=listed(check.also)) if check.also else None,
+        spaced("⚠️", check.warning) if check.warning else None,
+    )
+
+
+def _wishes(scene: Scene, check: Check, selection: Selection) -> list[Phrase]:
+    proposal = [_proposal(scene, check, selection.skill)] if selection.skill else []
+    return [*proposal, *(word_option(scene, option) for option in selection.options)]
 
 
 def _proposal(scene: Scene, check: Check, skill: str) -> Phrase:
@@ -171,18 +182,20 @@ def _standing(scene: Scene, check: Check, selection: Selection) -> Phrase:
     ]
     chances = [percent(chance) for chance in scene.system.chances(scene.state, tried)]
     return lines(
-        _("Always counts: {modifiers}", modifiers=joined(", ", fixed)) if fixed else None,
+        _("Applies: {modifiers}", modifiers=joined(", ", fixed)) if fixed else None,
         scene.system.word_chances(chances) if chances else None,
+        scene.system.word_stakes(scene, tried),
     )
 
 
 def _directing(scene: Scene, check: Check, question: object, *, answer: bool) -> Rows:
     """The director's shortcuts, while a player has the alert."""
-    owner = scene.character(check.character).owner
-    if not isinstance(question, Pick) or owner is None or scene.state.directs(owner):
+    if not isinstance(question, Pick):
+        return [[Button(_("Change my picks"), Invoke("revise", check.label)), _cancel(check)]]
+    if scene.state.directs(addressees(scene.state, prompt_of(scene.state, check))[0]):
         return [[_cancel(check)]]
     offered = (option for option in question.offered(scene.state) if option not in question.written)
-    waits = needs_approval(scene.state, check, Selection(tuple(offered)))
+    waits = not check.allowed and needs_approval(scene.state, check, Selection(tuple(offered)))
     return [
         [Button(_("Allow its options"), Invoke("allow", check.label))] if waits else [],
         [
@@ -202,20 +215,21 @@ def _card(
     body: Phrase,
     buttons: Rows,
     table_buttons: Rows = (),
+    *,
     task: Phrase | None = None,
+    discreet: bool = False,
 ) -> Card:
     title = word_title(scene, check, scene.character(check.character).name)
     facts = [fact for fact in scene.happened(CheckFact) if fact.check.id == check.id]
-    return Card(title, body, buttons, _ending(scene, facts), table_buttons, task)
+    return Card(title, body, buttons, _ending(scene, facts), table_buttons, discreet, task)
 
 
 def _ending(scene: Scene, facts: Sequence[CheckFact]) -> Phrase | None:
     match facts:
-        case [*_earlier, CheckSent(selection=selection)]:
-            sent = _("Sent to the director.")
-            return spaced(sent, word_options(scene, selection.options))
+        case [*_earlier, CheckSent(check=check, selection=selection)]:
+            return lines(joined(", ", _wishes(scene, check, selection)), _("Sent to the director."))
         case [*_earlier, CheckReturned()]:
-            return _("Returned to the player.")
+            return _("Back with its player.")
         case [*_earlier, CheckCancelled()]:
             return _("This check was cancelled.")
         case [*_earlier, CheckRolled()]:

@@ -20,7 +20,7 @@ from pbp.game.table import (
     SettingChanged,
     StatusChanged,
 )
-from pbp.game.text import Phrase, _, bold, code, dotted, lines, listed, paragraphs
+from pbp.game.text import Phrase, _, bold, code, dotted, lines, listed, paragraphs, spaced
 
 views = Views()
 
@@ -29,23 +29,27 @@ def language_name(language: str) -> str:
     return Locale.parse(language).get_language_name() or language
 
 
-def _setting(scene: Scene, id: str) -> Phrase | None:
-    return next((label(term) for term in scene.system.settings() if term.id == id), None)
+def word_setting(scene: Scene) -> Phrase | None:
+    name = scene.system.setting_name(scene.state)
+    return _("Setting: {name}", name=name) if name else None
 
 
 def _hashes(game: Game) -> Phrase:
-    sealed = _("The dice are sealed in advance. Their hashes, open and hidden:")
+    sealed = _("The dice are sealed in advance. Fingerprints of the open and the secret rolls:")
     return lines(sealed, *(code(game.hashes[stream]) for stream in Stream))
 
 
 @views.card(Game)
 def game_card(game: Game, scene: Scene) -> Card:
     clock = scene.state.get(Clock)
+    names = scene.names(game.directors)
     body = paragraphs(
-        _(
-            "Directed by {names}. Players, join with /character. "
-            "Then just write; when an outcome is in doubt, the director sends /check.",
-            names=scene.names(game.directors),
+        spaced(
+            _.plural("{names} directs.", "{names} direct.", len(game.directors), names=names),
+            _(
+                "Players, join with /character. "
+                "Then just write; when an outcome is in doubt, the director sends /check."
+            ),
         ),
         lines(word_clock(clock), word_trust(game)),
         _hashes(game),
@@ -53,12 +57,15 @@ def game_card(game: Game, scene: Scene) -> Card:
     trust = Button(_("Trust all options"), Invoke("trust", "all"))
     if game.trusts_all:
         trust = Button(_("Stop trusting options"), Invoke("trust", "none"))
+    shipped = scene.system.settings()
     settings = [
         Button(_("Setting: {name}", name=term.name), Invoke("setting", term.id))
-        for term in scene.system.settings()
-        if term.id != game.setting
+        for term in shipped
+        if term.id != game.setting and any(one.id == game.setting for one in shipped)
     ]
-    title = dotted(bold(game.name), label(scene.system.term), _setting(scene, game.setting))
+    title = dotted(
+        bold(game.name), label(scene.system.term), scene.system.setting_name(scene.state)
+    )
     rows = [[clock_button(clock)], *([button] for button in settings), [trust]]
     return Card(title, body, rows, ending=paragraphs(_("This game has ended."), _hashes(game)))
 
@@ -87,7 +94,7 @@ def language(fact: LanguageChanged, scene: Scene) -> Iterator[Post]:
 
 @views.fact(SettingChanged)
 def setting(fact: SettingChanged, scene: Scene) -> Iterator[Post]:
-    headline = _("Setting: {name}", name=_setting(scene, fact.setting) or fact.setting)
+    headline = _("Setting: {name}", name=fact.name)
     skills = listed(map(label, scene.system.skills(scene.state)))
     yield Post(headline, _("The skills are {skills}.", skills=skills))
 
@@ -114,8 +121,11 @@ def vacated(fact: SeatVacated, scene: Scene) -> Iterator[Post]:
 @views.fact(MemberLeft)
 def left(fact: MemberLeft, scene: Scene) -> Iterator[Post]:
     details = _(
-        "The director plays {characters} for now, and can /give or /retire them.",
+        "With the director for now, who can /give or /retire them: {characters}.",
         characters=listed(fact.characters),
     )
     headline = _("{name} has left the game.", name=scene.name(fact.member))
+    if fact.removed_by is not None:
+        by = scene.name(fact.removed_by)
+        headline = _("{by} has taken {name} out of the game.", by=by, name=scene.name(fact.member))
     yield Post(headline, details if fact.characters else None, notify=True)

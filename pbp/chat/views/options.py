@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pbp.chat.notes import Post
 from pbp.chat.scene import Scene, Views
-from pbp.game.options import Option, SituationCleared, SituationSet, TrustChanged
+from pbp.game.options import Option, SituationCleared, SituationSet, Source, TrustChanged
 from pbp.game.state import Game
 from pbp.game.text import Phrase, _, joined, listed, signed, spaced
 
@@ -13,8 +13,9 @@ views = Views()
 
 def word_option(scene: Scene, option: Option) -> Phrase:
     """Its name and what it does: "Lucky hat +1"."""
-    effect = next((term.name for term in scene.system.effects() if term.id == option.effect), None)
-    priced = option.modifier or not (option.swap or option.known)
+    effects = (term.name for term in scene.system.effects() if term.id == option.effect)
+    effect = next((_("to {effect}", effect=name) for name in effects), None)
+    priced = option.modifier or option.source in (Source.SITUATION, Source.WRITTEN)
     swap = spaced("→", scene.skill(option.swap)) if option.swap else None
     return spaced(option.name, signed(option.modifier) if priced else None, effect, swap)
 
@@ -57,7 +58,7 @@ def situation_cleared(fact: SituationCleared, scene: Scene) -> Iterator[Post]:
 @views.fact(TrustChanged)
 def trust_changed(fact: TrustChanged, scene: Scene) -> Iterator[Post]:
     if fact.option is None and fact.trusted:
-        yield Post(_("The options that I offer no longer need approval."))
+        yield Post(_("Listed options no longer need approval."))
     elif fact.option is None:
         yield Post(_("Every option needs approval again."))
     elif fact.trusted:

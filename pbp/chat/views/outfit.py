@@ -22,13 +22,13 @@ def outfit(outfit: Outfit, scene: Scene) -> Card:
     body = _("Tap what they start with, if anything. You can play meanwhile.")
     if outfit.requested:
         body = _(
-            "{player} asks for these. Untick any you refuse.", player=scene.name(character.owner)
+            "{player} asks for these. Untick any you refuse.", player=scene.name(character.player)
         )
         finish = _("Approve")
     elif not outfit.chosen:
         finish = _("Nothing")
     else:
-        finish = _("Done") if scene.state.directs(character.owner) else _("Ask the director")
+        finish = _("Done") if scene.state.directs(character.player) else _("Ask the director")
     return Card(
         bold(_("Gear and abilities for {name}", name=character.name)),
         body,

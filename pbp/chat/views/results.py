@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from pbp.chat.notes import Audience, Place, Post
+from pbp.chat.notes import Audience, Place, Post, Privately
 from pbp.chat.scene import Scene, Views
 from pbp.chat.views.checks import percent, word_title
 from pbp.chat.views.options import word_option, word_options
+from pbp.game.characters import Character
 from pbp.game.checks.check import Check
 from pbp.game.checks.flow import (
     CheckAllowed,
@@ -15,7 +16,7 @@ from pbp.game.checks.flow import (
     CheckRolled,
     CheckSent,
 )
-from pbp.game.checks.group import ContestSettled, GroupRolled
+from pbp.game.checks.group import ContestSettled, ContestVoided, GroupRolled
 from pbp.game.text import Phrase, _, bold, dotted, italic, joined, lines, signed, spaced
 
 views = Views()
@@ -94,7 +95,17 @@ def allowed(fact: CheckAllowed, scene: Scene) -> Iterator[Post]:
 @views.fact(CheckCancelled)
 def cancelled(fact: CheckCancelled, scene: Scene) -> Iterator[Post]:
     headline = _("{label} {name}: cancelled.", label=fact.check.label, name=fact.name)
-    yield Post(headline, to=_audience(scene, fact.check))
+    yield Post(headline, fact.obstacle, _audience(scene, fact.check))
+    character = scene.state.find(Character, fact.check.character)
+    player = character.player if character and not fact.check.secret else None
+    if fact.obstacle and player is not None and scene.people[player].reachable:
+        yield Post(headline, fact.obstacle, Privately((player,)), notify=True)
+
+
+@views.fact(ContestVoided)
+def voided(fact: ContestVoided, scene: Scene) -> Iterator[Post]:
+    headline = _("{label} is left with no rival, so nobody wins.", label=fact.rolled.check.label)
+    yield Post(headline, to=_audience(scene, fact.rolled.check))
 
 
 def _outcome(scene: Scene, fact: CheckRolled) -> Phrase:

@@ -6,11 +6,12 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
-from pbp.game.checks.check import Selection
+from pbp.game.checks.check import Check, Selection, attempt
 from pbp.game.checks.pick import Pick
 from pbp.game.draft import Draft
 from pbp.game.flows import NO_SUCH_CHOICE, Done, Question
 from pbp.game.options import Option, Source, is_trusted, trust_option
+from pbp.game.state import State
 from pbp.game.text import Refusal
 
 SKILL = "skill"
@@ -35,6 +36,19 @@ class Approval(Question, frozen=True, tag="check.approval/1"):
     def granted(self) -> Selection:
         options = tuple(option for option in self.asked.options if option.key not in self.struck)
         return Selection(options, None if SKILL in self.struck else self.asked.skill)
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return Pick(self.check).foregone(draft)
+
+    def gist(self, state: State) -> object:
+        tried = attempt(state, state.get(Check, self.check), self.granted)
+        return list(state.rules.chances(state, tried))
+
+    def default(self, draft: Draft) -> Done:
+        """Grants what the engine offered, but nothing that the player wrote or proposed."""
+        written = (option.key for option in self.asked.options if option.source is Source.WRITTEN)
+        cautious = replace(self, struck=(*self.struck, *written, SKILL))
+        return Done() if draft.get(Check, self.check).warning else Done(cautious)
 
     def answer(self, draft: Draft, choice: str) -> Approval | Done:
         options = {option.key: option for option in self.asked.options}
@@ -66,4 +80,5 @@ class Approval(Question, frozen=True, tag="check.approval/1"):
         """The alert again, as the director has left it."""
         written = tuple(option for option in self.asked.options if option.source is Source.WRITTEN)
         chosen = tuple(option.key for option in self.granted.options)
-        return Pick(self.check, chosen, written, self.granted.skill, note=note)
+        prices = {option.key: option.modifier for option in self.asked.options}
+        return Pick(self.check, chosen, written, self.granted.skill, note=note, prices=prices)

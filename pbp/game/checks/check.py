@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from pbp.game.characters import Character
-from pbp.game.options import Option, is_trusted, situation
+from pbp.game.options import Option, Source, is_trusted, situation
 from pbp.game.records import Document, Nested, Record
 from pbp.game.state import State
+from pbp.game.text import Name
+from pbp.game.words import same_name
 
 
 class Check(Document, frozen=True, tag="check/1"):
@@ -14,7 +16,7 @@ class Check(Document, frozen=True, tag="check/1"):
     character: int
     skill: str
     difficulty: str
-    reason: str = ""
+    reason: Name = ""
     options: tuple[Option, ...] = ()
     """Those given with this check alone."""
     against: int | None = None
@@ -23,6 +25,10 @@ class Check(Document, frozen=True, tag="check/1"):
     """The director has approved its options ahead."""
     unconfirmed: bool = False
     """A player raised it, so it needs approval even with no option chosen."""
+    warning: Name | None = None
+    """Something that the director must confirm, whatever they have approved ahead."""
+    also: tuple[str, ...] = ()
+    """The checks, by label and name, that are rolled with this one's answer."""
     effects: tuple[str, ...] = ()
     """Besides the roll, what its options may change."""
     context: Nested[Record] | None = None
@@ -79,17 +85,31 @@ def available(state: State, check: Check, *skills: str | None) -> list[Option]:
     ]
 
 
+def obstacle(state: State, check: Check) -> Name | None:
+    """An empty name stands for a character who has retired."""
+    if state.find(Character, check.character) is None:
+        return ""
+    return state.rules.obstacle(state, check)
+
+
 def attempt(state: State, check: Check, selection: Selection) -> Attempt:
-    skill = selection.skill or check.skill
+    """An ability or item counts only while its character has it."""
+    character, skill = state.get(Character, check.character), selection.skill or check.skill
+    chosen = [
+        option
+        for option in selection.options
+        if option.skill in (None, skill)
+        if option.source not in (Source.ABILITY, Source.ITEM)
+        or any(same_name(option.name, perk.name) for perk in character.perks)
+    ]
+    swaps = [*(option for option in available(state, check, skill) if option.imposed), *chosen]
+    skill = next((option.swap for option in swaps if option.swap), skill)
     imposed = (option for option in available(state, check, skill) if option.imposed)
-    chosen = (option for option in selection.options if option.skill in (None, skill))
-    options = (*imposed, *chosen)
-    skill = next((option.swap for option in options if option.swap), skill)
-    return Attempt(check, state.get(Character, check.character), skill, options)
+    return Attempt(check, character, skill, (*imposed, *chosen))
 
 
 def needs_approval(state: State, check: Check, selection: Selection) -> bool:
     offered = available(state, check, check.skill) if check.allowed else []
     cleared = all(option in offered or is_trusted(state, option) for option in selection.options)
     confirmed = not check.unconfirmed or check.allowed or state.game.trusts_all
-    return selection.skill is not None or not cleared or not confirmed
+    return selection.skill is not None or not cleared or not confirmed or bool(check.warning)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pbp.game import flows, limits
 from pbp.game.characters import Character, reveal
 from pbp.game.checks.approval import Approval
-from pbp.game.checks.check import Check, Roll, Selection, attempt, needs_approval
+from pbp.game.checks.check import Check, Roll, Selection, attempt, needs_approval, obstacle
 from pbp.game.checks.pick import Pick
 from pbp.game.draft import Draft
 from pbp.game.flows import Ask, Done, Flow, Prompt, Results, Wait
@@ -38,7 +38,7 @@ class CheckReturned(CheckFact, frozen=True, tag="check.returned/1"):
 
 
 class CheckCancelled(CheckFact, frozen=True, tag="check.cancelled/1"):
-    pass
+    obstacle: Name | None = None
 
 
 class CheckRolled(CheckFact, frozen=True, tag="check.rolled/1"):
@@ -57,12 +57,16 @@ class Checking(Flow, frozen=True, tag="check.checking/1"):
     check: Check
     chosen: tuple[str, ...] = ()
     """The keys of options that start out chosen."""
-    at_once: bool = False
-    """Roll with no alert."""
+    written: tuple[Option, ...] = ()
+    """Options of the player's own that it starts with."""
+    settled: Selection | None = None
+    """Roll at once with this, and send no alert."""
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
+        if obstacle(draft, self.check) is not None:
+            return Done()
         ensure_room(len(self.check.options))
-        if len(draft.all(Check)) >= limits.OPEN_CHECKS:
+        if self.settled is None and len(draft.all(Check)) >= limits.OPEN_CHECKS:
             raise Refusal(
                 _(
                     "A game holds at most {most} open checks. Roll or /cancel some first.",
@@ -72,24 +76,29 @@ class Checking(Flow, frozen=True, tag="check.checking/1"):
         keyed = (replace(option, key=f"c{n}") for n, option in enumerate(self.check.options))
         check = replace(self.check, options=tuple(keyed))
         draft.put(check)
+        character = draft.get(Character, check.character)
         if not check.secret:
-            reveal(draft, draft.get(Character, check.character))
+            reveal(draft, character)
+        if self.settled is not None:
+            return _roll(draft, check, Approval(check.id, self.settled))
+        draft.tell(CheckAsked(check, character.name))
         pick = Pick(check.id, self.chosen)
-        if self.at_once:
-            return _roll(draft, check, Approval(check.id, pick.selection(draft)))
-        draft.tell(CheckAsked(check, _name(draft, check)))
-        return _alert(check, pick)
+        for option in self.written:
+            pick = pick.writing(draft, option)
+        return _alert(check, character.name, pick)
 
 
 class Answered(Flow, frozen=True, tag="check.answered/1"):
     check: int
+    name: str
+    """The character's, in case they retire."""
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
         check = draft.get(Check, self.check)
         match results["answer"]:
             case Selection() as selection:
                 approval = Approval(check.id, selection)
-                if draft.directs(draft.actor) or not needs_approval(draft, check, selection):
+                if _directed(draft, check) or not needs_approval(draft, check, selection):
                     return _roll(draft, check, approval)
                 draft.tell(CheckSent(check, _name(draft, check), selection))
                 return Wait(self, {"answer": Ask(approval, check.character, director=True)})
@@ -97,10 +106,19 @@ class Answered(Flow, frozen=True, tag="check.answered/1"):
                 return _roll(draft, check, approval)
             case Pick() as returned:
                 draft.tell(CheckReturned(check, _name(draft, check), returned.note or ""))
-                return _alert(check, returned)
+                return _alert(check, self.name, returned)
         draft.drop(check)
-        draft.tell(CheckCancelled(check, _name(draft, check)))
+        draft.tell(CheckCancelled(check, self.name, obstacle(draft, check)))
         return Done()
+
+
+class Concluded(Flow, frozen=True, tag="check.concluded/1"):
+    rolled: CheckRolled
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        amended = results["sequel"]
+        same = isinstance(amended, CheckRolled) and amended.check.id == self.rolled.check.id
+        return Done(amended if same else self.rolled)
 
 
 def check_number(draft: Draft, *, secret: bool = False) -> int:
@@ -125,12 +143,18 @@ def cancel(draft: Draft, check: Check) -> None:
     flows.withdraw(draft, prompt_of(draft, check))
 
 
-def _alert(check: Check, pick: Pick) -> Wait:
+def _directed(draft: Draft, check: Check) -> bool:
+    """Whether the selection is the director's own, even if a deadline sent it."""
+    player = draft.get(Character, check.character).player
+    return check.secret or player is None or draft.directs(player) or draft.directs(draft.actor)
+
+
+def _alert(check: Check, name: str, pick: Pick) -> Wait:
     ask = Ask(pick, check.character, director=check.secret, secret=check.secret)
-    return Wait(Answered(check.id), {"answer": ask})
+    return Wait(Answered(check.id, name), {"answer": ask})
 
 
-def _roll(draft: Draft, check: Check, approval: Approval) -> Done:
+def _roll(draft: Draft, check: Check, approval: Approval) -> Wait | Done:
     asked, granted = approval.asked, approval.granted
     tried = attempt(draft, check, granted)
     rolled = CheckRolled(
@@ -146,8 +170,8 @@ def _roll(draft: Draft, check: Check, approval: Approval) -> Done:
     )
     draft.drop(check)
     draft.tell(rolled)
-    draft.rules.after_roll(draft, rolled)
-    return Done(rolled)
+    sequel = draft.rules.sequel(draft, rolled)
+    return Wait(Concluded(rolled), {"sequel": sequel}) if sequel else Done(rolled)
 
 
 def _name(state: State, check: Check) -> str:

@@ -1,10 +1,17 @@
 """Checks asked for together: a group's, or two opposed. Each rolls as soon as it is ready."""
 
-from pbp.game.checks.check import Check
-from pbp.game.checks.flow import Checking, CheckRolled
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from pbp.game.characters import Character
+from pbp.game.checks.check import Check, Selection, obstacle
+from pbp.game.checks.flow import Checking, CheckRolled, check_number
 from pbp.game.draft import Draft
 from pbp.game.flows import Done, Flow, Results, Wait
 from pbp.game.records import Fact
+from pbp.game.state import State
+from pbp.game.text import Refusal
 
 
 class GroupRolled(Fact, frozen=True, tag="check.group-rolled/1"):
@@ -17,6 +24,49 @@ class ContestSettled(Fact, frozen=True, tag="check.contest-settled/1"):
     """A position in `rolls`, or None for a tie."""
 
 
+class ContestVoided(Fact, frozen=True, tag="check.contest-voided/1"):
+    rolled: CheckRolled
+
+
+def numbered(
+    draft: Draft, checks: Sequence[Check], *, every: bool = False, secret: bool = False
+) -> tuple[Check, ...]:
+    """Numbers those that can be made. Refuses if none can or, with `every`, if any cannot."""
+    obstacles = [obstacle(draft, check) for check in checks]
+    blocked = [reason for reason in obstacles if reason is not None]
+    if blocked and (every or len(blocked) == len(checks)):
+        raise Refusal(blocked[0])
+    possible = (check for check, reason in zip(checks, obstacles, strict=True) if reason is None)
+    return tuple(replace(check, id=check_number(draft, secret=secret)) for check in possible)
+
+
+class AsOne(Flow, frozen=True, tag="check.as-one/1"):
+    """One alert, whose answer then rolls the other checks in turn. It ends with a `GroupRolled`."""
+
+    first: Checking
+    others: tuple[Check, ...]
+    rolls: tuple[CheckRolled, ...] = ()
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        if not results:
+            also = (f"{c.label} {draft.get(Character, c.character).name}" for c in self.others)
+            first = replace(self.first, check=replace(self.first.check, also=tuple(also)))
+            return Wait(self, {"check": first})
+        rolled = results["check"]
+        rolls = (*self.rolls, rolled) if isinstance(rolled, CheckRolled) else self.rolls
+        others = [check for check in self.others if obstacle(draft, check) is None]
+        if not rolls or not others:
+            return Done(GroupRolled(rolls))
+        following = Checking(others[0], settled=_following(rolls[0]))
+        return Wait(AsOne(self.first, tuple(others[1:]), rolls), {"check": following})
+
+
+def _following(first: CheckRolled) -> Selection:
+    options = tuple(option for option in first.options if not option.imposed)
+    swapped = any(option.swap for option in options)
+    return Selection(options, None if swapped else first.skill)
+
+
 class Together(Flow, frozen=True, tag="check.together/1"):
     """Ends with the fact that sums the rolls up, or None if fewer than two were made."""
 
@@ -25,13 +75,26 @@ class Together(Flow, frozen=True, tag="check.together/1"):
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
         if not results:
-            return Wait(self, {check.label: Checking(check) for check in self.checks})
-        ended = (results[check.label] for check in self.checks)
-        rolls = tuple(rolled for rolled in ended if isinstance(rolled, CheckRolled))
+            parties = [[check] for check in self.checks] if self.opposed else self._parties(draft)
+            flows = (AsOne(Checking(first), tuple(others)) for first, *others in parties)
+            return Wait(self, {str(position): flow for position, flow in enumerate(flows)})
+        ended = (result for result in results.values() if isinstance(result, GroupRolled))
+        rolled = (roll for party in ended for roll in party.rolls)
+        rolls = tuple(sorted(rolled, key=lambda roll: abs(roll.check.id)))
         if len(rolls) < 2:
+            if self.opposed and rolls:
+                draft.tell(ContestVoided(rolls[0]))
             return Done()
         summary: Fact = GroupRolled(rolls)
         if self.opposed:
             summary = ContestSettled(rolls, draft.rules.winner(rolls[0].roll, rolls[1].roll))
         draft.tell(summary)
         return Done(summary)
+
+    def _parties(self, state: State) -> Sequence[list[Check]]:
+        """Characters who were made as a group share one alert."""
+        parties: dict[str | int, list[Check]] = {}
+        for check in self.checks:
+            group = state.get(Character, check.character).group
+            parties.setdefault(group or check.id, []).append(check)
+        return list(parties.values())

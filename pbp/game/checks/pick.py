@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from pbp.game.checks.check import Check, Selection, available
+from pbp.game.checks.check import Check, Selection, available, obstacle
 from pbp.game.draft import Draft
 from pbp.game.flows import NO_SUCH_CHOICE, Done, Question
 from pbp.game.options import Option, ensure_room, with_option
@@ -21,16 +21,25 @@ class Pick(Question, frozen=True, tag="check.pick/1"):
     """The buttons show the other skills."""
     note: str | None = None
     """Why the director sent it back, if they did."""
+    prices: dict[str, int] = {}
+    """The modifiers that the director had given its options by then."""
 
     def offered(self, state: State) -> list[Option]:
         """While the skill is in debate both skills' options are on offer: either may be rolled."""
         check = state.get(Check, self.check)
         known = available(state, check, check.skill, self.skill)
-        return [*(option for option in known if not option.imposed), *self.written]
+        priced = (replace(o, modifier=self.prices.get(o.key, o.modifier)) for o in known)
+        return [*(option for option in priced if not option.imposed), *self.written]
 
     def selection(self, state: State) -> Selection:
         options = tuple(option for option in self.offered(state) if option.key in self.chosen)
         return Selection(options, self.skill)
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if obstacle(draft, draft.get(Check, self.check)) is None else Done()
+
+    def default(self, draft: Draft) -> Done:
+        return Done() if draft.get(Check, self.check).warning else Done(self.selection(draft))
 
     def answer(self, draft: Draft, choice: str) -> Pick | Done:
         match choice.split(":"):

@@ -23,13 +23,17 @@ def declare(parser: ArgumentParser, language: str) -> None:
         "--difficulty", default="normal", help=", ".join(term.id for term in DIFFICULTIES)
     )
     parser.add_argument(
-        "--modifier", type=int, default=0, help=plain(_("options and wounds, added up"), language)
+        "--modifier",
+        type=int,
+        action="append",
+        default=[],
+        help=plain(_("options and wounds, added up"), language),
     )
 
 
 def calculate(arguments: Namespace) -> list[tuple[Term, Fraction]]:
     level, difficulty = read_level(arguments.skill), _difficulty(arguments.difficulty)
-    found = odds(shipped(SHIPPED[0]).ladder, level, arguments.modifier, difficulty)
+    found = odds(shipped(SHIPPED[0]).ladder, level, sum(arguments.modifier), difficulty)
     shares = (found.success, found.at_least_partial - found.success, 100 - found.at_least_partial)
     return [
         (Term(outcome.value, as_name(name)), Fraction(share, 100))

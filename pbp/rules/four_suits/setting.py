@@ -1,21 +1,25 @@
 """A setting: every name and number of the rules that a director may want to change."""
 
-import tomllib
+from datetime import timedelta
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
-from pbp.api import Name, State
+from pbp.api import Document, State, read_toml
 
 SHIPPED = ("wild-weird-west", "generic")
+HOUSE = "house"
 
 SkillId = Literal["violence", "social", "general", "mental"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Damage = Annotated[int, Meta(ge=0, le=20)]
+Modifier = Annotated[int, Meta(ge=-20, le=20)]
+Days = Annotated[int, Meta(ge=1, le=3650)]
+Name = str | Annotated[dict[str, str], Meta(min_length=1)]
 
 
 class Kind(StrEnum):
@@ -33,13 +37,14 @@ class Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
 class Skill(Part, frozen=True):
     name: Name
     icon: str = ""
+    aliases: tuple[str, ...] = ()
 
 
 class Ability(Part, frozen=True):
     name: Name
     aliases: tuple[str, ...] = ()
     brawls_with: SkillId | None = None
-    modifier: Annotated[int, Meta(ge=-20, le=20)] = 0
+    modifier: Modifier = 0
     skill: SkillId | None = None
 
 
@@ -58,9 +63,36 @@ class Weapon(Blow, frozen=True):
     point_blank: Blow | None = None
 
 
+class Condition(Part, frozen=True):
+    name: Name
+    aliases: tuple[str, ...] = ()
+    modifier: Modifier = 0
+
+
+class Combat(Part, frozen=True):
+    from_behind: Modifier
+    answering_from_behind: Modifier
+    point_blank: Modifier
+    motionless: Modifier
+    less_on_a_partial: Damage
+    brawl_damage: Literal["weapon", "level"]
+
+
+class Healing(Part, frozen=True):
+    blunt: Days
+    lethal: Days
+    gruesome: Days
+    first_risk: Days
+    later_risks: Days
+
+    def time_for(self, kind: Kind) -> timedelta:
+        days = {Kind.BLUNT: self.blunt, Kind.LETHAL: self.lethal, Kind.GRUESOME: self.gruesome}
+        return timedelta(days=days[kind])
+
+
 class Ladder(Part, frozen=True):
     lowest: Annotated[int, Meta(ge=-50, le=0)]
-    success: tuple[Percent, ...]
+    success: Annotated[tuple[Percent, ...], Meta(min_length=1)]
     at_least_partial: tuple[Percent, ...]
 
 
@@ -75,25 +107,44 @@ class Levels(Part, frozen=True):
 
 class Setting(Part, frozen=True):
     name: Name
-    skills: dict[SkillId, Skill]
+    skills: Annotated[dict[SkillId, Skill], Meta(min_length=4)]
     abilities: dict[str, Ability]
-    weapons: dict[str, Weapon]
+    weapons: Annotated[dict[str, Weapon], Meta(min_length=1)]
+    conditions: dict[str, Condition]
+    combat: Combat
+    healing: Healing
     ladder: Ladder
     creation: Creation
     levels: Levels
     activities: dict[SkillId, tuple[str, ...]]
 
 
-def source(id: str) -> str:
+class HouseSetting(Document, frozen=True, tag="four-suits.setting/1"):
+    """A game's own, kept as text so that its director's comments survive."""
+
+    text: str
+
+
+@cache
+def shipped_text(id: str) -> str:
     """A shipped setting is its own names, followed by the part that they all share."""
     folder = files("pbp.rules.four_suits") / "settings"
     return "".join((folder / f"{name}.toml").read_text("utf-8") for name in (id, "common"))
 
 
-@cache
+def text_of(state: State) -> str:
+    setting = state.game.setting
+    return state.get(HouseSetting).text if setting == HOUSE else shipped_text(setting)
+
+
 def shipped(id: str) -> Setting:
-    return msgspec.convert(tomllib.loads(source(id)), Setting)
+    return _parsed(shipped_text(id))
 
 
 def setting_of(state: State) -> Setting:
-    return shipped(state.game.setting)
+    return _parsed(text_of(state))
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str) -> Setting:
+    return msgspec.convert(read_toml(text).data, Setting)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from pbp.api import Character, Record, Refusal
+from pbp.rules.four_suits.health import Health
 from pbp.rules.four_suits.wording import _
 
 HIGHEST_LEVEL = 5
@@ -12,7 +13,9 @@ HIGHEST_LEVEL = 5
 
 class Sheet(Record, frozen=True, tag="four-suits.sheet/1"):
     levels: dict[str, int] = {}
-    lost: int = 0
+    health: Health = Health()
+    weapon: str = ""
+    """The one last attacked with."""
 
     def level(self, skill: str) -> int:
         return self.levels.get(skill, 0)
@@ -21,6 +24,10 @@ class Sheet(Record, frozen=True, tag="four-suits.sheet/1"):
 def sheet_of(character: Character) -> Sheet:
     assert isinstance(character.sheet, Sheet)
     return character.sheet
+
+
+def health_of(character: Character) -> Health:
+    return sheet_of(character).health
 
 
 def with_levels(sheet: Sheet, typed: Mapping[str, str]) -> Sheet:

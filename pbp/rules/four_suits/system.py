@@ -1,13 +1,17 @@
 """Four Suits as the engine sees it."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from pbp.api import (
+    Alarm,
     Attempt,
     Character,
+    Check,
+    CheckRolled,
     Draft,
+    Flow,
     Name,
     Option,
     Phrase,
@@ -18,20 +22,24 @@ from pbp.api import (
     State,
     Term,
     as_name,
-    dotted,
-    label,
-    lines,
-    spaced,
 )
-from pbp.rules.four_suits import calculator, terms
-from pbp.rules.four_suits.odds import Odds, Outcome, odds
-from pbp.rules.four_suits.setting import SHIPPED, setting_of, shipped
+from pbp.rules.four_suits import attacks, calculator, checks, fight, house_setting, terms, wounds
+from pbp.rules.four_suits.commands.attack import attack
+from pbp.rules.four_suits.commands.fight import dodge
+from pbp.rules.four_suits.commands.fight import fight as fight_command
+from pbp.rules.four_suits.commands.health import heal, treat, wake, wound
+from pbp.rules.four_suits.odds import Outcome
+from pbp.rules.four_suits.setting import SHIPPED, setting_of, shipped, text_of
 from pbp.rules.four_suits.sheet import HIGHEST_LEVEL, Sheet, sheet_of, with_levels
+from pbp.rules.four_suits.views import fight as fight_views
+from pbp.rules.four_suits.views import health as health_views
 from pbp.rules.four_suits.wording import _
 
 
 class FourSuits(RuleSystem):
     term = Term("four-suits", as_name(_("Four Suits")), ("4suits", "foursuits", "cuatro-palos"))
+    commands = (attack, dodge, treat, fight_command, wound, heal, wake)
+    views = (health_views.views, fight_views.views)
 
     def settings(self) -> Sequence[Term]:
         return [Term(id, shipped(id).name) for id in SHIPPED]
@@ -56,25 +64,53 @@ class FourSuits(RuleSystem):
     ) -> Sheet:
         return with_levels(old if isinstance(old, Sheet) else Sheet(), levels)
 
+    def unharmed(self, sheet: Record) -> Record:
+        return Sheet(sheet.levels) if isinstance(sheet, Sheet) else sheet
+
+    def options(self, state: State, check: Check) -> Sequence[Option]:
+        strike = check.context
+        return (
+            list(attacks.options(state, check, strike))
+            if isinstance(strike, attacks.Strike)
+            else ()
+        )
+
     def burdens(self, state: State, attempt: Attempt) -> Sequence[tuple[Name, int]]:
-        return ()
+        return checks.burdens(state, attempt)
+
+    def obstacle(self, state: State, check: Check) -> Name | None:
+        reason = checks.obstacle(state, check)
+        return None if reason is None else as_name(reason)
 
     def chances(self, state: State, attempt: Attempt) -> Sequence[Fraction]:
-        return [Fraction(percent, 100) for percent in self._odds(state, attempt)]
+        return [Fraction(percent, 100) for percent in checks.odds_of(state, attempt)]
 
     def roll(self, draft: Draft, attempt: Attempt) -> Roll:
-        return self._odds(draft, attempt).judge(draft.roll(100, hidden=attempt.check.secret))
+        return checks.odds_of(draft, attempt).judge(draft.roll(100, hidden=attempt.check.secret))
 
-    def _odds(self, state: State, attempt: Attempt) -> Odds:
-        level = sheet_of(attempt.character).level(attempt.skill)
-        modifier = attempt.modifier() + sum(value for _name, value in self.burdens(state, attempt))
-        return odds(setting_of(state).ladder, level, modifier, attempt.check.difficulty)
+    def sequel(self, draft: Draft, rolled: CheckRolled) -> Flow | None:
+        return checks.sequel(draft, rolled)
+
+    def alarms(self, state: State) -> Iterable[Alarm]:
+        return wounds.alarms(state)
+
+    def react(self, draft: Draft) -> None:
+        fight.keep_going(draft)
+
+    def setting_name(self, state: State) -> Phrase:
+        return setting_of(state).name
+
+    def setting_file(self, state: State) -> str:
+        return text_of(state)
+
+    def load_setting(self, draft: Draft, text: str) -> None:
+        house_setting.load(draft, text)
 
     def word_sheet(self, scene: Scene, character: Character) -> Phrase:
-        sheet, names = sheet_of(character), setting_of(scene.state).levels.names
-        levels = ((term, sheet.level(term.id)) for term in self.skills(scene.state))
-        skills = (dotted(spaced(label(term), level), names[level]) for term, level in levels)
-        return lines(*skills, _("Healthy"))
+        return health_views.word_sheet(scene, character)
+
+    def word_stakes(self, scene: Scene, attempt: Attempt) -> Phrase | None:
+        return fight_views.word_stakes(scene, attempt)
 
     def word_chances(self, chances: Sequence[str]) -> Phrase:
         return _(

@@ -10,8 +10,8 @@ DIFFICULTIES = (
     Term("very-easy", as_name(_("Very easy"))),
     Term("easy", as_name(_("Easy"))),
     Term("normal", as_name(_("Normal"))),
-    Term("hard", as_name(_("Hard"))),
-    Term("very-hard", as_name(_("Very hard"))),
+    Term("hard", as_name(_("Hard")), ("difficult",)),
+    Term("very-hard", as_name(_("Very hard")), ("very difficult", "dificilísimo")),
 )
 """Each is worth its position."""
 
@@ -23,7 +23,8 @@ def skills(setting: Setting) -> list[Term]:
     terms = []
     for id, skill in setting.skills.items():
         usual = (shipped(other).skills[id] for other in SHIPPED)
-        aliases = [word for one in usual for word in (*Term(id, one.name).names, one.icon) if word]
+        named = (Term(id, one.name, (*one.aliases, one.icon)) for one in (skill, *usual))
+        aliases = [word for term in named for word in term.names if word]
         terms.append(
             Term(id, skill.name, tuple(aliases), setting.activities.get(id, ()), skill.icon)
         )
@@ -44,3 +45,6 @@ def catalogue(setting: Setting) -> Iterator[tuple[Term, Option]]:
     for id, weapon in setting.weapons.items():
         if not weapon.always_at_hand:
             yield Term(id, weapon.name, weapon.aliases), Option(weapon.name, Source.ITEM, known=id)
+    for id, state in setting.conditions.items():
+        option = Option(state.name, Source.CONDITION, state.modifier, imposed=True, known=id)
+        yield Term(id, state.name, state.aliases), option

@@ -1,0 +1,47 @@
+"""The argument that picks one open prompt: by a check's number, or by its character."""
+
+import re
+from collections.abc import Sequence
+
+from pbp.chat.args.cast import read_character
+from pbp.chat.args.checks import read_check_number
+from pbp.chat.command import Arg, Call, Unsure
+from pbp.chat.showing import card_of
+from pbp.game.checks.flow import prompt_of
+from pbp.game.flows import Prompt, may_answer
+from pbp.game.text import Phrase, Refusal, _
+
+_HANDLE = re.compile(r"#p([0-9]{1,9})\b")
+
+
+def prompt_handle(prompt: Prompt) -> str:
+    return f"#p{prompt.id}"
+
+
+def read_prompt(text: str, call: Call, among: Sequence[Prompt]) -> tuple[Prompt, str]:
+    among = [prompt for prompt in among if may_answer(call.draft, prompt, call.member)]
+    rest = ""
+    if handle := _HANDLE.match(text):
+        among, rest = [p for p in among if p.id == int(handle[1])], text[handle.end() :]
+    elif numbered := read_check_number(text, call):
+        among, rest = [p for p in among if p == prompt_of(call.draft, numbered[0])], numbered[1]
+    else:
+        among = [prompt for prompt in among if prompt.owed and (call.private or not prompt.secret)]
+        if text:
+            character, rest = read_character(text, call)
+            among = [prompt for prompt in among if prompt.character == character.id]
+    if not among:
+        raise Refusal(_("Nothing like that is waiting for an answer. See /pending."))
+    if len(among) > 1:
+        raise Unsure(
+            _("Which one?"), [(_title(p, call), prompt_handle(p)) for p in among], columns=1
+        )
+    return among[0], rest
+
+
+def _title(prompt: Prompt, call: Call) -> Phrase:
+    card = card_of(prompt, call.scene)
+    return card.title if card else ""
+
+
+PROMPT = Arg(_("[#N|WHO]"), lambda text, call: read_prompt(text, call, call.draft.all(Prompt)))

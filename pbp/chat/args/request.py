@@ -1,0 +1,193 @@
+"""The terms of a check as a director types them, in whatever order and punctuation."""
+
+import re
+from dataclasses import dataclass, replace
+
+from pbp.chat.args.basic import after_word, of_term, only
+from pbp.chat.args.cast import find_cast, handle, read_character
+from pbp.chat.args.options import MODIFIER, has_modifier, read_option
+from pbp.chat.command import Call, Unsure
+from pbp.chat.matching import Candidate, Found, find, first_word, heads, similar
+from pbp.game import limits
+from pbp.game.characters import Character
+from pbp.game.options import Option, Source
+from pbp.game.text import Phrase, Refusal, _
+from pbp.game.words import Term, fold
+
+VERSUS = _.words("opposed", "vs, vs., versus, against")
+_FILLER = _.words("before a skill", "to, with, of, on, at, difficulty")
+_PUNCTUATION = re.compile(r"(?:[\s:,.!)]|[-–—](?!\s?\d))*")
+_OPTION_BREAK = re.compile(r";|[,\n](?=\s*[-+−–]\s?\d)")
+_NOT_A_SIGN = "\u2060"
+"""Invisible. Put after a sign in a reason, it keeps the number from being read as a modifier."""
+_QUOTE_LENGTH = 140
+
+
+@dataclass(frozen=True)
+class Request:
+    skill: str = ""
+    difficulty: str = ""
+    activity: str = ""
+    """The word that led to the skill, if that was not its name."""
+    rival: Character | None = None
+    rival_skill: str = ""
+    reason: str = ""
+    options: tuple[Option, ...] = ()
+
+    def __str__(self) -> str:
+        """What has been read so far, as text that reads the same again."""
+        rival = f"vs {handle(self.rival)} {self.rival_skill}" if self.rival else ""
+        return f"{self.activity or self.skill} {rival} {self.difficulty}"
+
+
+def read_request(text: str, call: Call, *, opposed: bool = False) -> Request:
+    request = Request()
+    while step := _take(request, text, call):
+        request, text = step
+    if not request.skill:
+        raise _which_skill(request, _unpunctuated(text), call)
+    if opposed and request.rival is None:
+        try:
+            rival, text = read_character(after_word(text, VERSUS) or _unpunctuated(text), call)
+        except Unsure as unsure:
+            raise unsure.after(f"{request} vs ") from None
+        return read_request(f"{replace(request, rival=rival)} {text}", call)
+    if request.rival and not request.rival_skill and call.invocation.guided and not text.strip():
+        question = _("Which skill does {name} use?", name=request.rival.name)
+        raise Unsure(question, [(one.label, f"{request} {one.handle}") for one in _skills(call)])
+    if not request.difficulty and request.rival is None:
+        _doubt_difficulty(request, _unpunctuated(text), call)
+    try:
+        reason, options = read_circumstances(text, Source.SITUATION)
+    except Unsure as unsure:
+        raise unsure.after(f"{request} ") from None
+    if request.activity and not reason[:1].isupper():
+        reason = f"{request.activity.capitalize()} {reason}".strip()
+    difficulty = request.difficulty or call.draft.rules.usual_difficulty(call.draft)
+    reason = reason or _excerpt(call.invocation.quote)
+    return replace(request, difficulty=difficulty, reason=reason, options=options)
+
+
+def _take(request: Request, text: str, call: Call) -> tuple[Request, str] | None:
+    """One more of the skill, the difficulty, the rival and the rival's skill."""
+    bare = _unpunctuated(text).lstrip("; (")
+    for start in filter(None, (bare, after_word(bare, _FILLER))):
+        if not request.difficulty and (difficulty := take_difficulty(start, call)):
+            return replace(request, difficulty=difficulty[0]), difficulty[1]
+        if not request.skill and (found := _find_skill(start, call, prefixes=True)):
+            try:
+                skill = only(found)
+            except Unsure as unsure:
+                raise unsure.after(f"{request} ") from None
+            activity = found.head if fold(found.head) in map(fold, skill.hints) else ""
+            return replace(request, skill=skill.id, activity=activity), found.rest
+        if request.rival and not request.rival_skill and (found := _find_skill(start, call)):
+            return replace(request, rival_skill=found.candidates[0].value.id), found.rest
+    named = None if request.rival else after_word(bare, VERSUS)
+    if named and (cast := find_cast(named, call)) and len(cast.head) > 2:
+        try:
+            rival, rest = read_character(named, call)
+        except Unsure as unsure:
+            raise unsure.after(f"{request} vs ") from None
+        return replace(request, rival=rival), rest
+    return None
+
+
+def take_difficulty(text: str, call: Call) -> tuple[str, str] | None:
+    if found := find(text, _difficulties(call), prefixes=False):
+        return found.candidates[0].value.id, found.rest
+    word, rest = first_word(text)
+    term = call.draft.rules.difficulty(call.draft, word) if word else None
+    return (term.id, rest) if term else None
+
+
+def _which_skill(request: Request, text: str, call: Call) -> Unsure:
+    """A word that is no skill is kept as the reason, and a difficulty after it still counts."""
+    skills, (word, rest) = _skills(call), first_word(text)
+    rival = f"vs {handle(request.rival)}" if request.rival else ""
+    if close := similar(text, skills):
+        answers = [
+            (one.label, f"{one.handle} {rival} {request.difficulty}{after}") for one, after in close
+        ]
+        return Unsure(_("I do not know “{text}”. Did you mean…", text=word), answers)
+    difficulty = request.difficulty
+    if not difficulty and (later := take_difficulty(_unpunctuated(rest), call)):
+        difficulty, text = later[0], word + later[1]
+    answers = [(one.label, f"{one.handle} {rival} {difficulty} {text}") for one in skills]
+    if word and not request.difficulty and not word[0].isupper():
+        return Unsure(_("Which skill is “{text}”?", text=word), answers)
+    return Unsure(_("Which skill?"), answers, missing=not text and not difficulty)
+
+
+def _doubt_difficulty(request: Request, text: str, call: Call) -> None:
+    """Asks rather than let a misplaced or misspelt difficulty pass as part of the reason."""
+    levels, (word, rest) = _difficulties(call), first_word(text)
+    if (call.invocation.guided and not word) or (word.isdigit() and not rest.strip()):
+        after = text if not word else ""
+        raise Unsure(
+            _("How hard is it?"), [(one.label, f"{request} {one.handle} {after}") for one in levels]
+        )
+    guesses = similar(text, levels, 0.85, by_word=False)[:1] if word.islower() else []
+    reason, semicolon, options = text.partition(";")
+    for head, tail in reversed(heads(reason) if not guesses else []):
+        found = find(_unpunctuated(tail), levels, prefixes=False)
+        if found and not _unpunctuated(found.rest):
+            word, guesses = found.head, [(found.candidates[0], f" {head}{semicolon}{options}")]
+            break
+    if guesses:
+        usual = call.draft.rules.usual_difficulty(call.draft)
+        answers: list[tuple[Phrase, str]] = [
+            (guesses[0][0].label, f"{request} {guesses[0][0].handle}{guesses[0][1]}"),
+            (_("No, that is the reason"), f"{request} {usual} {text}"),
+        ]
+        raise Unsure(_("Is “{text}” the difficulty?", text=word), answers)
+
+
+def read_circumstances(text: str, source: Source) -> tuple[str, tuple[Option, ...]]:
+    """A reason and options. A semicolon starts an option only if it has a modifier."""
+    text = _unpunctuated(text)
+    reason, *pieces = _OPTION_BREAK.split(text)
+    if MODIFIER.match(reason):
+        reason, pieces = "", [reason, *pieces]
+    elif (stray := MODIFIER.search(reason)) and stray[0][1:2].isdigit():
+        before, after = text[: stray.start() + 1], text[stray.start() + 1 :]
+        answers: list[tuple[Phrase, str]] = [
+            (_("Yes, an option"), f"{before[:-1]}; {before[-1]}{after}"),
+            (_("No, that is the reason"), f"{before}{_NOT_A_SIGN}{after}"),
+        ]
+        shown = reason[stray.start() :][: limits.NAME]
+        raise Unsure(_("Is “{text}” an option?", text=shown), answers)
+    options: list[Option] = []
+    for piece in filter(None, map(str.strip, pieces)):
+        if has_modifier(piece):
+            options.append(read_option(piece, source))
+        elif not options:
+            reason += f"; {piece}"
+        else:
+            raise Refusal(
+                _("“{text}” needs a modifier, as in “+1 {text}”.", text=piece[: limits.NAME])
+            )
+    reason = reason.strip("; \n").replace(_NOT_A_SIGN, "")
+    return limits.within(reason, limits.REASON), tuple(options)
+
+
+def _unpunctuated(text: str) -> str:
+    lead = _PUNCTUATION.match(text)
+    return text[lead.end() if lead else 0 :]
+
+
+def _skills(call: Call) -> list[Candidate[Term]]:
+    return [of_term(term) for term in call.draft.rules.skills(call.draft)]
+
+
+def _difficulties(call: Call) -> list[Candidate[Term]]:
+    return [of_term(term) for term in call.draft.rules.difficulties(call.draft)]
+
+
+def _find_skill(text: str, call: Call, *, prefixes: bool = False) -> Found[Term] | None:
+    return find(text, _skills(call), prefixes=prefixes and len(first_word(text)[0]) > 2)
+
+
+def _excerpt(quote: str) -> str:
+    quote = " ".join(quote.split())
+    return quote if len(quote) <= _QUOTE_LENGTH else f"{quote[:_QUOTE_LENGTH].rstrip()}…"

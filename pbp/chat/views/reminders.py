@@ -1,0 +1,84 @@
+"""Reminders: what a person owes, what a director should know, and the call at the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbp.chat.args.prompts import prompt_handle
+from pbp.chat.durations import duration
+from pbp.chat.notes import Button, Invoke, Note
+from pbp.chat.scene import Scene
+from pbp.chat.showing import card_of
+from pbp.game.flows import Prompt, subject
+from pbp.game.text import Phrase, _, bold, dotted, lines, spaced
+
+REMINDER = spaced("⏰", _("Still waiting for you"))
+SNOOZE = (
+    Button(_("Snooze 4 hours"), Invoke("snooze", "4h")),
+    Button(_("Snooze a day"), Invoke("snooze", "1d")),
+)
+_MOST_BUTTONS = 6
+
+
+@dataclass(frozen=True)
+class Owed:
+    prompt: Prompt
+    member: int
+
+
+def word_entry(scene: Scene, prompt: Prompt) -> Phrase:
+    card = card_of(prompt, scene)
+    assert card is not None
+    waited = scene.now - prompt.opened_at
+    age = duration(waited) if waited.total_seconds() >= 60 else None
+    return spaced("•", dotted(card.title, card.task, age))
+
+
+def word_owed(scene: Scene, prompts: Sequence[Prompt]) -> Note:
+    """Each button fetches one prompt's own card."""
+    cards = [(card_of(prompt, scene), prompt) for prompt in prompts[:_MOST_BUTTONS]]
+    return Note(
+        lines(*(word_entry(scene, prompt) for prompt in prompts)),
+        [[Button(card.title, Invoke("answer", prompt_handle(p)))] for card, p in cards if card],
+    )
+
+
+def word_overdue(scene: Scene, overdue: Sequence[Owed]) -> Note:
+    """For the director, once the reminders have run out."""
+    text, rows = [], []
+    for position, owed in enumerate(overdue, start=1):
+        warning = _("{name} has not answered my reminders.", name=bold(scene.name(owed.member)))
+        about, handle = subject(scene.state, owed.prompt), prompt_handle(owed.prompt)
+        who = about.name if about and len(overdue) > 1 else None
+        text += [warning, word_entry(scene, owed.prompt)]
+        if position <= _MOST_BUTTONS:
+            rows += [
+                [Button(dotted(who, _("Answer for them")), Invoke("answer", handle))],
+                [
+                    Button(dotted(who, _("Skip")), Invoke("skip", handle)),
+                    Button(dotted(who, _("Keep waiting")), Invoke("wait", handle)),
+                ],
+            ]
+    return Note(
+        lines(*text, _("Skipping goes on with no more from them: a check is rolled as it stands.")),
+        rows,
+    )
+
+
+def word_silence(scene: Scene) -> Note:
+    text = _(
+        "I have heard nothing at this table for a week. A short post may be all that it needs; "
+        "if you are on a break, pause the game."
+    )
+    return Note(text, [[Button(_("Pause"), Invoke("pause"))]])
+
+
+def word_call(scene: Scene, owed: Sequence[Owed]) -> Note:
+    """At the table, for everyone whose turn it has been for too long."""
+    calls = (
+        lines(
+            spaced("⏰", _("{name}, we are waiting for you:", name=scene.people[member].mention)),
+            *(word_entry(scene, one.prompt) for one in owed if one.member == member),
+        )
+        for member in dict.fromkeys(one.member for one in owed)
+    )
+    return Note(lines(*calls), [[Button(_("Show me mine"), Invoke("pending", "mine"))]])

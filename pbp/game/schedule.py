@@ -1,0 +1,102 @@
+"""How long a table waits, and what it does then. Every timer is a function of the state."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from pbp.game import flows
+from pbp.game.absence import Absence, come_back, is_away
+from pbp.game.clock import Clock
+from pbp.game.draft import Draft
+from pbp.game.flows import Prompt
+from pbp.game.records import Fact
+from pbp.game.state import State, Status
+
+SILENCE = timedelta(weeks=1)
+
+
+class Kind(StrEnum):
+    ALARM = "alarm"
+    """Something falls due on the game clock."""
+    RETURN = "return"
+    DEADLINE = "deadline"
+    NUDGE = "nudge"
+    SILENCE = "silence"
+    DIGEST = "digest"
+
+
+@dataclass(frozen=True)
+class Timer:
+    kind: Kind
+    when: datetime | timedelta
+    """A moment, or a wait that starts when the timer first exists, as after a pause."""
+    prompt: int = 0
+    member: int = 0
+
+
+class RemindersSet(Fact, frozen=True, tag="schedule.reminders-set/1"):
+    wait: timedelta | None
+
+
+class DeadlinesSet(Fact, frozen=True, tag="schedule.deadlines-set/1"):
+    wait: timedelta | None
+
+
+class Skipped(Fact, frozen=True, tag="schedule.skipped/1"):
+    """A prompt took its default."""
+
+    members: tuple[int, ...]
+    name: str
+    """Of the character that it was about, if any."""
+    by_deadline: bool
+    secret: bool = False
+
+
+def timers(state: State) -> Iterator[Timer]:
+    """A game that is not being played has none."""
+    if state.game.status is not Status.PLAYING:
+        return
+    alarm = flows.next_alarm(state)
+    if alarm and (moment := state.get(Clock).reaches(alarm.at)):
+        yield Timer(Kind.ALARM, moment)
+    for absence in state.all(Absence):
+        if absence.until:
+            yield Timer(Kind.RETURN, absence.until, member=absence.id)
+    for prompt in state.all(Prompt):
+        if prompt.deadline and state.game.deadline:
+            yield Timer(Kind.DEADLINE, prompt.deadline, prompt.id)
+        for member in flows.addressees(state, prompt):
+            if prompt.remind and not is_away(state, member):
+                yield Timer(Kind.NUDGE, prompt.remind, prompt.id, member)
+    for director in state.game.directors:
+        yield Timer(Kind.SILENCE, SILENCE, member=director)
+
+
+def ring(draft: Draft, kind: Kind, prompt: int, member: int) -> None:
+    """Alarms need nothing here: advancing a draft rings all that are due."""
+    if kind is Kind.RETURN:
+        come_back(draft, member)
+    elif kind is Kind.DEADLINE and (overdue := draft.find(Prompt, prompt)):
+        skip(draft, overdue)
+    flows.advance(draft)
+
+
+def skip(draft: Draft, prompt: Prompt) -> None:
+    about = flows.subject(draft, prompt)
+    members, name = flows.addressees(draft, prompt), about.name if about else ""
+    secret = prompt.secret or bool(about and about.hidden)
+    draft.tell(Skipped(members, name, draft.actor is None, secret))
+    flows.respond(draft, prompt, prompt.question.default(draft))
+
+
+def set_reminders(draft: Draft, wait: timedelta | None) -> None:
+    draft.put(replace(draft.game, remind=wait))
+    draft.tell(RemindersSet(wait))
+
+
+def set_deadlines(draft: Draft, wait: timedelta | None) -> None:
+    draft.put(replace(draft.game, deadline=wait))
+    draft.tell(DeadlinesSet(wait))

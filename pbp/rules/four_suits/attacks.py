@@ -1,0 +1,162 @@
+"""An attack is a check. This is what it offers, what weighs on it, and what a hit does."""
+
+from collections.abc import Iterator, Sequence
+
+from pbp.api import (
+    Attempt,
+    Character,
+    Check,
+    Checking,
+    CheckRolled,
+    Done,
+    Draft,
+    Fact,
+    Flow,
+    Name,
+    Option,
+    Results,
+    Selection,
+    Source,
+    State,
+    Wait,
+    as_name,
+    check_number,
+    gain,
+)
+from pbp.rules.four_suits import terms, wounds
+from pbp.rules.four_suits.fight import Action, Fight
+from pbp.rules.four_suits.odds import Outcome
+from pbp.rules.four_suits.setting import Blow, Kind, Setting, Weapon, setting_of
+from pbp.rules.four_suits.sheet import health_of, sheet_of
+from pbp.rules.four_suits.wording import _
+
+BEHIND, POINT_BLANK, MOTIONLESS = "behind", "point-blank", "motionless"
+_BY_LEVEL = (0, 0, 0, 1, 1, 2)
+"""Both what a level adds to its own damage, and what it takes from an attack at close quarters."""
+
+
+class Strike(Action, frozen=True, tag="four-suits.strike/1"):
+    """The context of an attack. It keeps the weapon as it was, whatever becomes of the setting."""
+
+    target: int
+    weapon: Weapon
+    at_the_fallen: bool = False
+    """The target was already unconscious when it was declared."""
+
+
+class Harmless(Fact, frozen=True, tag="four-suits.harmless/1"):
+    """A hit that did no damage."""
+
+    name: str
+
+
+def fighting_skill(setting: Setting, character: Character, weapon: Weapon) -> str:
+    known = (ability for id, ability in setting.abilities.items() if character.has(id))
+    swaps = (ability.brawls_with for ability in known if ability.brawls_with and weapon.brawl)
+    return next(swaps, "violence")
+
+
+def weapons_of(setting: Setting, character: Character) -> list[str]:
+    """The likeliest first: the last used, then what they carry, then what is always at hand."""
+    carried = [id for id in setting.weapons if character.has(id)]
+    at_hand = [id for id, weapon in setting.weapons.items() if weapon.always_at_hand]
+    return sorted(dict.fromkeys(carried + at_hand), key=lambda id: id != sheet_of(character).weapon)
+
+
+def attack(
+    state: State, attacker: Character, target: Character, weapon_id: str, *, by_player: bool
+) -> Check:
+    """The check, not yet numbered."""
+    setting = setting_of(state)
+    weapon, fallen = setting.weapons[weapon_id], not health_of(target).can_act
+    warning = None
+    if fallen:
+        warning = _("{name} is unconscious: any damage kills.", name=target.name)
+    elif by_player and weapon_id not in weapons_of(setting, attacker):
+        warning = _("{weapon} is not on {name}'s sheet.", weapon=weapon.name, name=attacker.name)
+    return Check(
+        0,
+        attacker.id,
+        fighting_skill(setting, attacker, weapon),
+        "normal",
+        as_name(_("Attacks {name}: {weapon}", name=target.name, weapon=weapon.name)),
+        unconfirmed=by_player,
+        warning=as_name(warning) if warning else None,
+        effects=(terms.DAMAGE.id,),
+        context=Strike(target.id, weapon, fallen),
+    )
+
+
+def options(state: State, check: Check, strike: Strike) -> Iterator[Option]:
+    combat, fight = setting_of(state).combat, state.find(Fight)
+    yield Option(as_name(_("From behind")), Source.RULE, combat.from_behind, BEHIND)
+    if strike.weapon.reach == "ranged":
+        yield Option(as_name(_("Point-blank")), Source.RULE, combat.point_blank, POINT_BLANK)
+        yield Option(as_name(_("Motionless target")), Source.RULE, combat.motionless, MOTIONLESS)
+    if fight and fight.ambushed.get(check.character) == strike.target:
+        yield _caught_off_guard(state)
+
+
+def opposition(state: State, strike: Strike) -> Sequence[tuple[Name, int]]:
+    target = state.get(Character, strike.target)
+    level = sheet_of(target).level(fighting_skill(setting_of(state), target, strike.weapon))
+    counts = strike.weapon.reach == "close" and health_of(target).can_act and _BY_LEVEL[level]
+    return [(as_name(_("Skilled opponent")), -_BY_LEVEL[level])] if counts else []
+
+
+def blow(state: State, attempt: Attempt, strike: Strike, outcome: str) -> Blow:
+    combat, weapon = setting_of(state).combat, strike.weapon
+    close_up = weapon.point_blank if _chose(attempt.options, POINT_BLANK) else None
+    base, level = close_up or weapon, sheet_of(attempt.character).level(attempt.skill)
+    damage = base.damage + _BY_LEVEL[level]
+    if weapon.brawl and combat.brawl_damage == "level":
+        damage = max(level, 1)
+    damage += attempt.modifier(terms.DAMAGE.id)
+    damage -= combat.less_on_a_partial if outcome == Outcome.PARTIAL else 0
+    return Blow(0 if base.kind == "none" else max(damage, 0), base.kind)
+
+
+class Landing(Flow, frozen=True, tag="four-suits.landing/1"):
+    """A hit. A target who is dodging meets it at once, with no prompt."""
+
+    rolled: CheckRolled
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        check, fight = self.rolled.check, draft.find(Fight)
+        assert isinstance(check.context, Strike)
+        target = draft.get(Character, check.context.target)
+        if not results and fight and target.id in fight.dodging and health_of(target).can_act:
+            return Wait(self, {"dodge": Checking(self._dodge(draft, target), settled=Selection())})
+        dodge = results.get("dodge")
+        dodged = dodge.roll.outcome if isinstance(dodge, CheckRolled) else Outcome.FAILURE
+        attempt = Attempt(
+            check, draft.get(Character, check.character), self.rolled.skill, self.rolled.options
+        )
+        dealt = blow(draft, attempt, check.context, self.rolled.roll.outcome)
+        levels = dealt.damage - (dodged == Outcome.PARTIAL)
+        known = {term.id: option for term, option in terms.catalogue(setting_of(draft))}
+        if dodged != Outcome.SUCCESS and check.context.weapon.catches and "caught" in known:
+            gain(draft, target, [known["caught"]])
+        elif dodged == Outcome.SUCCESS or levels <= 0:
+            draft.tell(Harmless(target.name))
+        if dodged != Outcome.SUCCESS and levels > 0:
+            wounds.hurt(draft, draft.get(Character, target.id), levels, Kind(dealt.kind))
+        return Done()
+
+    def _dodge(self, draft: Draft, target: Character) -> Check:
+        reason = as_name(_("Dodges {name}", name=self.rolled.name))
+        surprise = (_caught_off_guard(draft),) if from_behind(self.rolled) else ()
+        return Check(check_number(draft), target.id, "general", "normal", reason, surprise)
+
+
+def from_behind(rolled: CheckRolled) -> bool:
+    return _chose(rolled.options, BEHIND)
+
+
+def _chose(chosen: Sequence[Option], key: str) -> bool:
+    return any(option.key == key for option in chosen)
+
+
+def _caught_off_guard(state: State) -> Option:
+    modifier = setting_of(state).combat.answering_from_behind
+    return Option(as_name(_("Caught off guard")), Source.RULE, modifier, "off-guard", imposed=True)

@@ -1,0 +1,80 @@
+"""What Four Suits adds to any check: what weighs on it, what prevents it, and what follows."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    Attempt,
+    Character,
+    Check,
+    CheckRolled,
+    Draft,
+    Flow,
+    Name,
+    Phrase,
+    State,
+    as_name,
+)
+from pbp.rules.four_suits import attacks, wounds
+from pbp.rules.four_suits.attacks import Landing, Strike
+from pbp.rules.four_suits.fight import Action, Fight, spend_action
+from pbp.rules.four_suits.health import Fate
+from pbp.rules.four_suits.odds import Odds, Outcome, odds
+from pbp.rules.four_suits.setting import setting_of
+from pbp.rules.four_suits.sheet import health_of, sheet_of
+from pbp.rules.four_suits.views.health import word_level
+from pbp.rules.four_suits.wording import _
+from pbp.rules.four_suits.wounds import Treatment, Worsening
+
+
+def odds_of(state: State, attempt: Attempt) -> Odds:
+    level = sheet_of(attempt.character).level(attempt.skill)
+    modifier = attempt.modifier() + sum(value for _name, value in burdens(state, attempt))
+    return odds(setting_of(state).ladder, level, modifier, attempt.check.difficulty)
+
+
+def burdens(state: State, attempt: Attempt) -> Sequence[tuple[Name, int]]:
+    penalty, context = health_of(attempt.character).penalty, attempt.check.context
+    wound = [(as_name(word_level(attempt.character)), penalty)] if penalty else []
+    return [*wound, *(attacks.opposition(state, context) if isinstance(context, Strike) else [])]
+
+
+def obstacle(state: State, check: Check) -> Phrase | None:
+    character = state.get(Character, check.character)
+    if isinstance(check.context, Worsening):
+        return None if health_of(character).at_risk else _("The wound can no longer get worse.")
+    if not health_of(character).can_act:
+        return _("{name} cannot act ({level}).", name=character.name, level=word_level(character))
+    match check.context:
+        case Strike(id, _weapon, at_the_fallen):
+            target = state.find(Character, id)
+            if target is None or health_of(target).fate is not Fate.ALIVE:
+                return _("The target is gone or dead. Choose another action.")
+            if not health_of(target).can_act and not at_the_fallen:
+                return _("{name} has fallen. Choose another action.", name=target.name)
+        case Treatment(id):
+            patient = state.find(Character, id)
+            if patient is None or health_of(patient).fate is Fate.DEAD:
+                return _("The patient is gone or dead.")
+            if all(wound.treated for wound in health_of(patient).wounds):
+                return _("{name} has no untreated wounds.", name=patient.name)
+    return None
+
+
+def sequel(draft: Draft, rolled: CheckRolled) -> Flow | None:
+    context = rolled.check.context
+    if isinstance(context, Action):
+        spend_action(draft, rolled.check.character)
+    match context:
+        case Worsening():
+            wounds.worsen(draft, rolled)
+        case Treatment(patient):
+            wounds.treat(draft, rolled, draft.get(Character, patient))
+        case Strike(target):
+            if (fight := draft.find(Fight)) and attacks.from_behind(rolled):
+                draft.put(
+                    replace(fight, ambushed={**fight.ambushed, target: rolled.check.character})
+                )
+            return None if rolled.roll.outcome == Outcome.FAILURE else Landing(rolled)
+    return None

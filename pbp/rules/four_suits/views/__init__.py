@@ -1,0 +1,1 @@
+"""How Four Suits words its sheets, wounds and fights."""

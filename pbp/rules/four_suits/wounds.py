@@ -1,0 +1,242 @@
+"""What happens to a wounded character: death, healing, worsening and treatment."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    NO_SUCH_CHOICE,
+    Alarm,
+    Ask,
+    Character,
+    Check,
+    Checking,
+    CheckRolled,
+    Done,
+    Draft,
+    Fact,
+    Flow,
+    Question,
+    Record,
+    Refusal,
+    Results,
+    Selection,
+    State,
+    Wait,
+    as_name,
+    asking,
+    check_number,
+    start,
+    story_time,
+    update,
+)
+from pbp.rules.four_suits.fight import Action
+from pbp.rules.four_suits.health import Fate, Health
+from pbp.rules.four_suits.odds import Outcome
+from pbp.rules.four_suits.setting import Kind, setting_of
+from pbp.rules.four_suits.sheet import health_of, sheet_of
+from pbp.rules.four_suits.wording import _
+
+TREATMENT_GAP = timedelta(days=1)
+
+
+class HealthFact(Fact, frozen=True):
+    character: Character
+    """As they stood afterwards."""
+
+
+class Hurt(HealthFact, frozen=True, tag="four-suits.hurt/1"):
+    levels: int
+    kind: Kind
+
+
+class Healed(HealthFact, frozen=True, tag="four-suits.healed/1"):
+    woke: bool
+
+
+class Treated(HealthFact, frozen=True, tag="four-suits.treated/1"):
+    pass
+
+
+class FateDecided(HealthFact, frozen=True, tag="four-suits.fate-decided/1"):
+    pass
+
+
+class RiskWaived(HealthFact, frozen=True, tag="four-suits.risk-waived/1"):
+    pass
+
+
+def set_health(draft: Draft, character: Character, health: Health) -> Character:
+    return update(
+        draft, character, replace(sheet_of(draft.get(Character, character.id)), health=health)
+    )
+
+
+def hurt(draft: Draft, character: Character, levels: int, kind: Kind) -> None:
+    """A non-player character simply dies. A player's waits for the director's word."""
+    before = health_of(character)
+    if before.fate is not Fate.ALIVE:
+        return
+    health = before.hurt(levels, kind, story_time(draft), setting_of(draft).healing)
+    if health.fate is Fate.DYING and character.npc:
+        health = replace(health, fate=Fate.DEAD)
+    elif health.fate is Fate.DYING:
+        start(draft, Dying(character.id))
+    draft.tell(Hurt(set_health(draft, character, health), levels, kind))
+
+
+def heal(draft: Draft, character: Character, levels: int) -> None:
+    before = health_of(character)
+    health = before.healed(levels, story_time(draft), setting_of(draft).healing)
+    draft.tell(Healed(set_health(draft, character, health), woke=not before.can_act))
+
+
+def alarms(state: State) -> Iterator[Alarm]:
+    healing = setting_of(state).healing
+    for character in state.all(Character):
+        health = health_of(character)
+        if (moment := health.heals_at(healing)) is not None:
+            yield Alarm(moment, Mending(character.id))
+        if health.risk_at is not None:
+            yield Alarm(health.risk_at, Festering(character.id))
+
+
+class Mending(Flow, frozen=True, tag="four-suits.mending/1"):
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        heal(draft, draft.get(Character, self.character), 1)
+        return Done()
+
+
+class Choice(Record, frozen=True, tag="four-suits.choice/1"):
+    name: str
+
+
+class LifeOrDeath(Question, frozen=True, tag="four-suits.life-or-death/1"):
+    character: int
+
+    def answer(self, draft: Draft, choice: str) -> Done:
+        if choice not in ("die", "live"):
+            raise Refusal(NO_SUCH_CHOICE)
+        return Done(Choice(choice))
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return (
+            None if health_of(draft.get(Character, self.character)).fate is Fate.DYING else Done()
+        )
+
+    def default(self, draft: Draft) -> Done:
+        return Done(Choice("live"))
+
+
+class Dying(Flow, frozen=True, tag="four-suits.dying/1"):
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        if not results:
+            return Wait(
+                self, {"fate": Ask(LifeOrDeath(self.character), self.character, director=True)}
+            )
+        if isinstance(choice := results["fate"], Choice):
+            character = draft.get(Character, self.character)
+            health = replace(health_of(character), fate=Fate.DEAD)
+            if choice.name == "live":
+                health = health.healed(0, story_time(draft), setting_of(draft).healing)
+            draft.tell(FateDecided(set_health(draft, character, health)))
+        return Done()
+
+
+class Risk(Question, frozen=True, tag="four-suits.risk/1"):
+    """An offer to the director: it never rolls unasked."""
+
+    character: int
+
+    def answer(self, draft: Draft, choice: str) -> Done:
+        if choice not in ("roll", "ask", "waive"):
+            raise Refusal(NO_SUCH_CHOICE)
+        return Done(Choice(choice))
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if health_of(draft.get(Character, self.character)).at_risk else Done()
+
+
+class Worsening(Record, frozen=True, tag="four-suits.worsening/1"):
+    """The context of a check to see whether an untreated wound gets worse."""
+
+
+class Festering(Flow, frozen=True, tag="four-suits.festering/1"):
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        if "check" in results or (results and results["risk"] is None):
+            return Done()
+        character = draft.get(Character, self.character)
+        if not results:
+            return self._offer(draft, character)
+        if results["risk"] == Choice("waive"):
+            draft.tell(RiskWaived(character))
+            return Done()
+        reason = as_name(_("Does the untreated wound get worse?"))
+        number = check_number(draft, secret=character.hidden)
+        check = Check(number, character.id, "general", "very-easy", reason, context=Worsening())
+        settled = Selection() if results["risk"] == Choice("roll") else None
+        return Wait(self, {"check": Checking(check, settled=settled)})
+
+    def _offer(self, draft: Draft, character: Character) -> Wait | Done:
+        later = story_time(draft) + timedelta(days=setting_of(draft).healing.later_risks)
+        set_health(draft, character, replace(health_of(character), risk_at=later))
+        checks = (check for check in draft.all(Check) if isinstance(check.context, Worsening))
+        standing = [
+            *(risk.character for _p, risk in asking(draft, Risk)),
+            *(c.character for c in checks),
+        ]
+        if character.id in standing:
+            return Done()
+        offer = Ask(
+            Risk(character.id), character.id, director=True, owed=False, secret=character.hidden
+        )
+        return Wait(self, {"risk": offer})
+
+
+def worsen(draft: Draft, rolled: CheckRolled) -> None:
+    character = draft.get(Character, rolled.check.character)
+    if rolled.roll.outcome == Outcome.FAILURE:
+        hurt(draft, character, 1, health_of(character).worst)
+
+
+class Treatment(Action, frozen=True, tag="four-suits.treatment/1"):
+    """The context of a check to treat someone."""
+
+    patient: int
+
+
+def treatment(draft: Draft, healer: Character, patient: Character) -> Check:
+    """The check, not yet numbered."""
+    health, context = health_of(patient), Treatment(patient.id)
+    tried = health.tended.get(healer.id)
+    if tried is not None and story_time(draft) < tried + TREATMENT_GAP:
+        raise Refusal(
+            _(
+                "{healer} has already tried to treat {patient} today. Someone else can, or wait a day.",
+                healer=healer.name,
+                patient=patient.name,
+            )
+        )
+    if any((check.character, check.context) == (healer.id, context) for check in draft.all(Check)):
+        raise Refusal(_("That treatment is already waiting for its roll. See /pending."))
+    difficulty = "hard" if health.lost > 2 else "normal" if health.lost == 2 else "easy"
+    reason = as_name(_("Treats {name}", name=patient.name))
+    return Check(0, healer.id, "mental", difficulty, reason, context=context)
+
+
+def treat(draft: Draft, rolled: CheckRolled, patient: Character) -> None:
+    now, health = story_time(draft), health_of(patient)
+    health = replace(health, tended={**health.tended, rolled.check.character: now})
+    if rolled.roll.outcome == Outcome.FAILURE:
+        set_health(draft, patient, health)
+    else:
+        draft.tell(
+            Treated(set_health(draft, patient, health.treated(now, setting_of(draft).healing)))
+        )

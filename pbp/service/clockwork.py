@@ -1,0 +1,70 @@
+"""What happens to a game with nobody asking: its timers, and catching up after an outage."""
+
+from datetime import timedelta
+
+from pbp.chat.notes import Note
+from pbp.game import schedule
+from pbp.game.absence import come_back, is_covered
+from pbp.game.clock import Clock
+from pbp.game.flows import next_alarm
+from pbp.game.schedule import Kind
+from pbp.game.state import Status
+from pbp.game.text import _
+from pbp.service import mail, telling, timing
+from pbp.service.sitting import Sitting, load_by_id
+from pbp.service.work import Work
+from pbp.store import timers
+from pbp.store.outbox import Letter
+
+
+def ring(work: Work, game: int) -> None:
+    """Fires all of a game's due timers as one event, so that the table hears of them once."""
+    sitting = load_by_id(work, game)
+    if sitting is None:
+        raise LookupError(f"game {game} has timers but cannot be loaded")
+    due = [row for row in timers.of_game(work.db, game) if row.due and row.due <= work.now]
+    due = [row for row in due if row.person is None]
+    draft = sitting.draft(None)
+    for row in sorted(due, key=lambda row: row.due or work.now):
+        schedule.ring(draft, Kind(row.kind), row.prompt, row.member)
+    timers.remove(work.db, [row.id for row in due])
+    telling.commit(sitting, draft)
+
+
+def arrive(sitting: Sitting, member: int) -> None:
+    """Before anyone's input: what is overdue comes first, and they are plainly not away."""
+    state = sitting.state
+    if state.game.status is not Status.PLAYING:
+        return
+    timing.heard(sitting)
+    alarm = next_alarm(state)
+    overdue = alarm is not None and alarm.at <= state.get(Clock).reading(sitting.work.now)
+    if overdue or is_covered(state, member):
+        draft = sitting.draft(None)
+        if is_covered(state, member):
+            come_back(draft, member)
+        telling.commit(sitting, draft)
+
+
+def recover(work: Work) -> timedelta:
+    """Returns how long the engine was down. Nobody could answer then, so deadlines move by it."""
+    alive = timers.last_alive(work.db)
+    outage = max(work.now - alive, timedelta()) if alive else timedelta()
+    for row in timers.of_kind(work.db, Kind.DEADLINE):
+        timers.reschedule(work.db, row.id, row.stage, row.due and row.due + outage)
+    timers.beat(work.db, work.now)
+    return outage
+
+
+def warn_of_gap(work: Work, adapter: str, kept: timedelta) -> None:
+    """Tells the tables that were active before an outage that outlasted the platform's memory."""
+    warning = _(
+        "I was offline for a while, and may have missed messages over {duration} old. "
+        "If a command went unanswered, send it again.",
+        duration=_.plural("{count} hour", "{count} hours", kept // timedelta(hours=1)),
+    )
+    for game in dict.fromkeys(row.game for row in timers.of_kind(work.db, Kind.SILENCE)):
+        sitting = load_by_id(work, game)
+        if sitting is not None and sitting.row.adapter == adapter:
+            message = mail.compose(Note(warning), sitting.state.game.language)
+            mail.post(work, Letter(sitting.row.table, mail.pack(message), game))

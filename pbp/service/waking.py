@@ -1,0 +1,93 @@
+"""Wakes the engine for the next timer. APScheduler holds one job; the timers stay in the database."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from pbp.service import clockwork
+from pbp.service.reminders import Round
+from pbp.service.work import Transact, Work
+from pbp.store import inbox, menus, timers
+from pbp.store.timers import TimerRow
+
+log = logging.getLogger(__name__)
+
+INBOX_LIFE = timedelta(days=3)
+"""Longer than platforms redeliver for, and shorter than they take to reuse an input's number."""
+MENU_LIFE = timedelta(days=180)
+_BATCH = 25
+_AFTER_A_BUG = timedelta(hours=1)
+
+
+class Waker:
+    def __init__(self, transact: Transact) -> None:
+        self._transact = transact
+        self._woken = asyncio.Event()
+        self._planned: datetime | None = None
+
+    async def serve(self) -> None:
+        """The heartbeat also wakes it, which covers a wall clock that jumps."""
+        scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        scheduler.add_job(self._wake, "interval", minutes=1)
+        scheduler.start()
+        try:
+            while True:
+                self._woken.clear()
+                self._planned = None
+                self._planned = await self.fire_due()
+                if self._planned is not None:
+                    scheduler.add_job(
+                        self._wake, "date", run_date=self._planned, id="next", replace_existing=True
+                    )
+                await self._woken.wait()
+        finally:
+            scheduler.shutdown(wait=False)
+
+    def expect(self, due: datetime) -> None:
+        """A transaction has written a timer."""
+        if self._planned is None or due < self._planned:
+            self._woken.set()
+
+    async def fire_due(self) -> datetime | None:
+        """Fires all that is due, in short transactions, and returns when the next one is."""
+        while rows := await self._transact(lambda work: timers.due(work.db, work.now, _BATCH)):
+            if rows[0].person is not None:
+                await self._remind(rows)
+                continue
+            for game in dict.fromkeys(row.game or 0 for row in rows):
+                theirs = [row for row in rows if row.game == game]
+                await self._guarded(partial(clockwork.ring, game=game), theirs)
+        return await self._transact(_tidy)
+
+    async def _remind(self, rows: Sequence[TimerRow]) -> None:
+        people = list(dict.fromkeys(row.person or 0 for row in rows))
+        await self._guarded(lambda work: Round(work).remind(people), rows)
+
+    async def _guarded(self, job: Callable[[Work], None], rows: Sequence[TimerRow]) -> None:
+        """A timer that hits a bug is put off, so that it blocks no other."""
+        try:
+            await self._transact(job)
+        except Exception:
+            log.exception("put off timers %s", [row.id for row in rows])
+            await self._transact(partial(_put_off, rows))
+
+    async def _wake(self) -> None:
+        self._woken.set()
+
+
+def _put_off(rows: Sequence[TimerRow], work: Work) -> None:
+    for position, row in enumerate(rows):
+        timers.reschedule(
+            work.db, row.id, row.stage, work.now + _AFTER_A_BUG * (1 + position / 100)
+        )
+
+
+def _tidy(work: Work) -> datetime | None:
+    timers.beat(work.db, work.now)
+    inbox.prune(work.db, work.now - INBOX_LIFE)
+    menus.prune(work.db, work.now - MENU_LIFE)
+    return timers.next_due(work.db)

@@ -1,0 +1,89 @@
+"""Timers. A game's are kept in step with its state; a digest's belongs to a person alone."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+
+from pbp.game.schedule import Kind
+from pbp.store.schema import heartbeat, inbox, timers
+
+
+class TimerRow(NamedTuple):
+    id: int
+    game: int | None
+    kind: str
+    prompt: int
+    member: int
+    person: int | None
+    """Whom it reminds. With nobody, it acts on the game."""
+    stage: int
+    due: datetime | None
+    """None once it has nothing more to say."""
+
+
+_OF_GAME = select(timers).where(timers.c.game_id == bindparam("game")).order_by(timers.c.id)
+_WAKE_SILENCE = (
+    update(timers)
+    .where(timers.c.game_id == bindparam("game"), timers.c.kind == Kind.SILENCE.value)
+    .values(due=bindparam("until"))
+)
+
+
+def of_game(db: Connection, game: int) -> list[TimerRow]:
+    return [TimerRow(*row) for row in db.execute(_OF_GAME, {"game": game})]
+
+
+def of_people(db: Connection, people: Collection[int]) -> list[TimerRow]:
+    theirs = select(timers).where(timers.c.person_id.in_(people), timers.c.due.is_not(None))
+    return [TimerRow(*row) for row in db.execute(theirs.order_by(timers.c.id))]
+
+
+def due(db: Connection, now: datetime, most: int) -> list[TimerRow]:
+    """Those that act on games come first, since they may change who needs reminding."""
+    for personal in (False, True):
+        whose = timers.c.person_id.is_not(None) if personal else timers.c.person_id.is_(None)
+        wanted = (
+            select(timers).where(timers.c.due <= now, whose).order_by(timers.c.due, timers.c.id)
+        )
+        if rows := [TimerRow(*row) for row in db.execute(wanted.limit(most))]:
+            return rows
+    return []
+
+
+def next_due(db: Connection) -> datetime | None:
+    soonest: datetime | None = db.scalar(select(func.min(timers.c.due)))
+    return soonest
+
+
+def add(db: Connection, row: TimerRow) -> None:
+    db.execute(insert(timers), dict(zip(timers.c.keys()[1:], row[1:], strict=True)))
+
+
+def reschedule(db: Connection, id: int, stage: int, due: datetime | None) -> None:
+    db.execute(update(timers).where(timers.c.id == id).values(stage=stage, due=due))
+
+
+def remove(db: Connection, ids: Collection[int]) -> None:
+    if ids:
+        db.execute(delete(timers).where(timers.c.id.in_(ids)))
+
+
+def break_silence(db: Connection, game: int, until: datetime) -> None:
+    db.execute(_WAKE_SILENCE, {"game": game, "until": until})
+
+
+def of_kind(db: Connection, kind: Kind) -> list[TimerRow]:
+    running = select(timers).where(timers.c.kind == kind.value, timers.c.due.is_not(None))
+    return [TimerRow(*row) for row in db.execute(running)]
+
+
+def beat(db: Connection, now: datetime) -> None:
+    if not db.execute(update(heartbeat).values(at=now)).rowcount:
+        db.execute(insert(heartbeat).values(id=1, at=now))
+
+
+def last_alive(db: Connection) -> datetime | None:
+    signs = (db.scalar(select(func.max(table.c.at))) for table in (heartbeat, inbox))
+    return max((moment for moment in signs if moment is not None), default=None)
