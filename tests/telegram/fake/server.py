@@ -64,6 +64,7 @@ class Server(ThreadingHTTPServer):
         if isinstance(fault, ApiError):
             raise fault
         if isinstance(fault, Raw):
+            call.error = fault.body
             return fault
         if fault == "hang":
             releases = self.releases
