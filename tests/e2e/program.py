@@ -1,0 +1,166 @@
+"""`pbp run` as a real process, talking to the loopback Bot API.
+
+with BotApi() as api, Program(api, tmp_path) as program:
+    program.start()
+    ...
+    program.kill()
+
+Leaving the block stops the process and fails on anything that `Program.check` finds.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import Row, create_engine, text
+from sqlalchemy.pool import NullPool
+
+from pbp.store.database import parse_url
+from tests.telegram.bot_api import BotApi
+
+PBP = Path(sys.executable).with_name("pbp")
+LONG_PATIENCE = 90.0
+"""For what is slow on a busy machine, such as starting Python."""
+
+# The dead process's poll is cut off, and what it did but had not recorded is done again.
+_AFTER_A_STOP = ("terminated by other getUpdates",)
+_AFTER_A_CRASH = ("query is too old", "message is not modified")
+
+
+def environment(folder: Path) -> dict[str, str]:
+    """Ours, without anything that would lead `pbp` to a developer's own bot, data or sources."""
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("PBP_", "PYTHONPATH"))}
+    return kept | {"LC_ALL": "C", "XDG_DATA_HOME": str(folder / "data")}
+
+
+class Program:
+    def __init__(
+        self,
+        api: BotApi,
+        folder: Path,
+        *,
+        executable: Path = PBP,
+        database_url: str | None = None,
+        settings: Mapping[str, str] | None = None,
+    ) -> None:
+        self.api = api
+        self.folder = folder
+        self.executable = executable
+        self.sqlite_file = folder / "pbp.sqlite3"
+        self.database_url = database_url or f"sqlite:///{self.sqlite_file}"
+        self.settings = {**api.settings, "PBP_DATABASE_URL": self.database_url, **(settings or {})}
+        self._log = folder / "pbp.log"
+        self._log.touch()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._provoked: set[str] = set()
+        self._log_checked = self._calls_checked = 0
+        url = parse_url(self.database_url)
+        assert url is not None
+        self._database = create_engine(url, poolclass=NullPool)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
+        try:
+            if failure is None:
+                self.check()
+        finally:
+            if self._process is not None:
+                self.kill()
+            print(self.log)
+
+    def launch(self) -> None:
+        """Starts the process without waiting for it to be ready."""
+        assert self._process is None, "It is running already"
+        with self._log.open("ab") as log:
+            self._process = subprocess.Popen(
+                [self.executable, "run"],
+                cwd=self.folder,
+                env=environment(self.folder) | self.settings,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    def start(self) -> None:
+        """Returns once the new process polls."""
+        polls = len(self.api.calls("getUpdates"))
+        self.launch()
+        self.api.wait_for(
+            lambda: len(self.api.calls("getUpdates")) > polls or not self.running, LONG_PATIENCE
+        )
+        assert self.running, f"pbp run did not start:\n{self.log}"
+
+    def kill(self) -> None:
+        self.stop(signal.SIGKILL)
+        self.expect_refusal(*_AFTER_A_CRASH)
+
+    def stop(self, signal_number: int = signal.SIGTERM) -> int:
+        """Gives the exit status."""
+        assert self._process is not None, "It is not running"
+        self._process.send_signal(signal_number)
+        self.expect_refusal(*_AFTER_A_STOP)
+        return self.wait_for_exit()
+
+    def wait_for_exit(self) -> int:
+        assert self._process is not None, "It is not running"
+        status = self._process.wait(LONG_PATIENCE)
+        self._process = None
+        return status
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    @property
+    def log(self) -> str:
+        """Standard output and standard error of every start so far."""
+        return self._log.read_text(encoding="utf-8", errors="replace")
+
+    def wait_for_log(self, fragment: str) -> None:
+        """Looks only at what was logged since the last `check`."""
+        with suppress(AssertionError):
+            self.api.wait_for(lambda: fragment in self.log[self._log_checked :], LONG_PATIENCE)
+        assert fragment in self.log[self._log_checked :]
+
+    def query(self, sql: str) -> list[Row[Any]]:
+        with self._database.connect() as connection:
+            return list(connection.execute(text(sql)))
+
+    def settle(self) -> None:
+        """Returns once all that was done so far has had every effect that it is going to have.
+
+        Updates are handled in order, so the reply to a later command proves that the earlier ones
+        are committed. Chats are written to independently, so their messages are waited for too.
+        """
+        bystander = self.api.user("Bystander")
+        bystander.start()
+        bystander.private.wait_for("/newgame")
+        self.wait_until_delivered()
+
+    def wait_until_delivered(self) -> None:
+        self.api.wait_for(lambda: not self.query("SELECT id FROM outbox WHERE status = 'queued'"))
+
+    def expect_refusal(self, *fragments: str) -> None:
+        """Excuses the server's errors that contain one of these, until the next `check`."""
+        self._provoked.update(fragments)
+
+    def check(self) -> None:
+        """What no test may cause. Covers everything since the last time."""
+        log, calls, provoked = self.log, self.api.calls(), self._provoked
+        new_log, new_calls = log[self._log_checked :], calls[self._calls_checked :]
+        self._log_checked, self._calls_checked, self._provoked = len(log), len(calls), set()
+        assert "Traceback" not in new_log, new_log
+        assert "set aside" not in new_log, new_log
+        for token in {self.api.token, self.settings["PBP_TELEGRAM_TOKEN"]} - {""}:
+            assert token.rpartition(":")[2].lower() not in new_log.lower(), new_log
+        refused = [call for call in new_calls if call.status not in (None, 200)]
+        unprovoked = [call for call in refused if not any(one in call.error for one in provoked)]
+        assert not unprovoked, f"The server refused: {unprovoked}"
+        assert self._process is None or self.running, f"pbp run ended by itself:\n{new_log}"
