@@ -1,0 +1,70 @@
+"""`pbp run` as its operator sees it."""
+
+import signal
+import socket
+from collections.abc import Iterator
+
+import pytest
+
+from tests.e2e.program import Program
+from tests.telegram.bot_api import TOKEN, Raw
+
+SECRET = TOKEN.partition(":")[2]
+
+
+@pytest.fixture
+def dead_port() -> Iterator[int]:
+    """Ours, with nothing listening on it."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT], ids=lambda stop: stop.name)
+def test_a_signal_to_stop_exits_0(own_program: Program, stop: signal.Signals) -> None:
+    own_program.start()
+    assert own_program.stop(stop) == 0
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        pytest.param("PBP_TELEGRAM_TOKEN", "", id="no token"),
+        pytest.param("PBP_TELEGRAM_TOKEN", SECRET, id="half a token"),
+        pytest.param("PBP_TELEGRAM_TOKEN", "424242:Revoked-and-refused-by-now", id="refused token"),
+        pytest.param("PBP_TELEGRAM_API_URL", TOKEN, id="the token for a URL"),
+        pytest.param("PBP_TELEGRAM_RATE_LIMIT", "sometimes", id="neither on nor off"),
+        pytest.param("PBP_DATABASE_URL", "pbp.sqlite3", id="a path for a URL"),
+        pytest.param("PBP_DATABASE_URL", "postgresql://u:{secret}@127.0.0.1:{port}/x", id="down"),
+    ],
+)
+def test_a_bad_setting_gets_one_line_naming_it_and_exit_2(
+    own_program: Program, dead_port: int, setting: str, value: str
+) -> None:
+    own_program.settings[setting] = value.format(secret=SECRET, port=dead_port)
+    own_program.expect_refusal("Unauthorized")
+    own_program.launch()
+    assert own_program.wait_for_exit() == 2
+    (line,) = own_program.log.splitlines()
+    assert setting in line
+
+
+def test_a_server_that_is_down_is_waited_for_without_showing_the_token(
+    own_program: Program, dead_port: int
+) -> None:
+    own_program.settings["PBP_TELEGRAM_API_URL"] = f"http://127.0.0.1:{dead_port}"
+    own_program.launch()
+    own_program.wait_for_log("trying again")
+    assert own_program.stop() == 0
+    assert SECRET not in own_program.log
+
+
+def test_an_error_page_that_quotes_the_token_is_logged_without_it(program: Program) -> None:
+    ana = program.api.user("Ana")
+    page = Raw(502, f"<html>No upstream for /bot{TOKEN}/sendMessage</html>")
+    program.api.fail("sendMessage", page)
+    program.expect_refusal("No upstream")
+    ana.start()
+    ana.private.wait_for("/newgame")
+    program.wait_for_log("trying again")
+    assert SECRET not in program.log
