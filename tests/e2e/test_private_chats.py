@@ -177,3 +177,20 @@ def test_a_private_roll_that_bounces_is_not_shown_at_the_table(
     program.settle()
     assert len(free_rolls(game.ana.private)) == 1
     assert not free_rolls(game.table)
+
+
+def test_an_npcs_levels_picked_with_buttons_are_not_shown_at_the_table(
+    program: Program, game: Game
+) -> None:
+    asked = game.marta.say(game.table, "/npc")
+    program.settle()
+    where = game.table if having(game.table, "name", after=asked) else game.marta.private
+    game.marta.say(where, "Sheriff", reply_to=where.wait_for("name", after=asked))
+    for level in "3212":
+        program.settle()
+        game.marta.press(level)
+    game.marta.say(game.marta.private, "/sheet Sheriff")
+    game.marta.private.wait_for("Spades 3")
+    program.settle()
+    shown = [post.text for post in having(game.table, "Sheriff")]
+    assert not [text for text in shown if "3" in text]
