@@ -17,7 +17,7 @@ from tests.telegram.fake.chats import PATIENCE, Group, Place, Topic
 from tests.telegram.fake.limits import ApiError, Json, too_many
 from tests.telegram.fake.people import User
 from tests.telegram.fake.server import Fault, Raw, Server
-from tests.telegram.fake.state import Answer, Button, Call, Post, World
+from tests.telegram.fake.state import Answer, Button, Call, Document, Post, World
 
 __all__ = [
     "TOKEN",
@@ -26,6 +26,7 @@ __all__ = [
     "BotApi",
     "Button",
     "Call",
+    "Document",
     "Fault",
     "Group",
     "Place",
@@ -140,6 +141,7 @@ class BotApi:
 
         The fault is an HTTP status, an `ApiError`, a `Raw` response, "drop" (hangs up),
         "drop_reply" (does the work, then hangs up) or "hang" (waits for `release`).
+        The route that serves files counts as the method "download".
         """
         if fault == HTTPStatus.TOO_MANY_REQUESTS:
             fault = too_many(retry_after)

@@ -16,7 +16,9 @@ from tests.telegram.fake.chats import PATIENCE
 
 T = TypeVar("T")
 
-QUICK = Timing(request=60, long_poll=60, first_retry=0.001, slowest_retry=0.01, last_answers=0.01)
+QUICK = Timing(
+    request=60, long_poll=60, fetch=60, first_retry=0.001, slowest_retry=0.01, last_answers=0.01
+)
 """A hanging call outlasts any test's patience, so whatever waits for one fails."""
 
 
@@ -26,6 +28,9 @@ class RecordingHost:
         self.toast = Toast()
         self.stall_at: int | None = None
         """Never commits the input with this number, counting from 1."""
+        self.file_limit = 0
+        self.offered: list[tuple[str, str]] = []
+        """The name of each file that it was asked about, and the text that came with it."""
         self._menus = menus
 
     async def receive(self, incoming: Incoming) -> Toast:
@@ -33,6 +38,10 @@ class RecordingHost:
         if len(self.heard) == self.stall_at:
             await asyncio.Event().wait()
         return self.toast
+
+    def takes(self, file_name: str, text: str) -> int:
+        self.offered.append((file_name, text))
+        return self.file_limit
 
     def menus(self) -> Sequence[CommandMenu]:
         return self._menus

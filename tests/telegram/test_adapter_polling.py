@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -24,6 +25,10 @@ def test_an_update_the_host_never_committed_comes_again_with_the_same_key(
     assert [update["message"]["text"] for update in api.unconfirmed] == ["two"]
     with running(api) as bot:
         assert bot.heard() == first.heard[1:]
+
+
+def test_telegram_keeps_updates_for_a_day(bot: RunningBot) -> None:
+    assert bot.adapter.keeps_input == timedelta(hours=24)
 
 
 def test_a_key_names_the_bot_and_the_update(api: BotApi, bot: RunningBot, ana: User) -> None:

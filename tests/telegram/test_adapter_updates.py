@@ -33,10 +33,46 @@ def test_a_person_needs_no_username_or_language(api: BotApi, bot: RunningBot) ->
     assert said(bot).sender == Sender(str(doc.id), "Doc")
 
 
-def test_a_caption_is_heard_and_a_bare_photo_is_not(bot: RunningBot, ana: User) -> None:
+def test_a_photo_says_its_caption_or_nothing(bot: RunningBot, ana: User) -> None:
     ana.say(ana.private, "", photo=True)
+    assert said(bot).text == ""
     ana.say(ana.private, "The map", photo=True)
     assert said(bot).text == "The map"
+
+
+def test_whatever_is_posted_without_words_is_heard_and_not_fetched(
+    api: BotApi, bot: RunningBot, group: Group, ana: User
+) -> None:
+    ids = {"file_id": "f", "file_unique_id": "u"}
+    picture, sound = ids | {"width": 9, "height": 9}, ids | {"duration": 1}
+    posts = {
+        "voice": sound,
+        "audio": sound,
+        "video": picture | sound,
+        "animation": picture | sound,
+        "video_note": sound | {"length": 9},
+        "sticker": picture | {"type": "regular", "is_animated": False, "is_video": False},
+        "dice": {"emoji": "🎲", "value": 6},
+        "contact": {"phone_number": "1", "first_name": "Doc"},
+        "location": {"latitude": 31.7, "longitude": -110.1},
+    }
+    for kind, content in posts.items():
+        push_message(api, group, {"from": ana.profile, kind: content})
+        assert said(bot) == Said(ANY, chat_of(group), as_sender(ana), "", "900"), kind
+    assert bot.host.offered == []
+
+
+def test_service_messages_and_a_live_locations_moves_are_not_heard(
+    api: BotApi, bot: RunningBot, group: Group, ana: User
+) -> None:
+    group.add(api.user("Doc"))
+    group.topic("Saloon")
+    base = {"message_id": 900, "date": 1, "chat": group.room.json(), "from": ana.profile}
+    picture = {"file_id": "f", "file_unique_id": "u", "width": 9, "height": 9}
+    api.push("message", base | {"new_chat_photo": [picture]})
+    api.push("message", base | {"pinned_message": base | {"photo": [picture]}})
+    api.push("edited_message", base | {"location": {"latitude": 31.7, "longitude": -110.1}})
+    assert bot.heard() == []
 
 
 def test_edits_and_forwards_are_marked(bot: RunningBot, ana: User) -> None:

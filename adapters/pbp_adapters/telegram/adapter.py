@@ -5,6 +5,7 @@ import logging
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
+from datetime import timedelta
 from typing import Self
 
 from telegram import Bot
@@ -15,6 +16,7 @@ from telegram.request import HTTPXRequest
 from pbp.api import Adapter, Chat, Delivered, Delivery, Host, Outgoing, Pace, Rejected, TryLater
 from pbp_adapters.telegram.answers import PARALLEL_ANSWERS, Answers
 from pbp_adapters.telegram.errors import describe, to_delivery, wait_asked
+from pbp_adapters.telegram.files import Files
 from pbp_adapters.telegram.menus import publish_menus
 from pbp_adapters.telegram.messages import send_or_edit
 from pbp_adapters.telegram.polling import Poller
@@ -32,6 +34,7 @@ class TelegramAdapter(Adapter):
     name = "telegram"
     max_length = int(MessageLimit.MAX_TEXT_LENGTH)
     max_styled = int(MessageLimit.MESSAGE_ENTITIES)
+    keeps_input = timedelta(hours=24)
 
     def __init__(self, settings: Settings, timing: Timing) -> None:
         self._settings = settings
@@ -51,7 +54,9 @@ class TelegramAdapter(Adapter):
         await self._log_in(bot)
         answers = Answers(bot, self._timing, self.secrets())
         self._resources.push_async_callback(answers.close)
-        poller = Poller(bot, answers, self._timing, self.secrets())
+        files = Files(bot, self._timing, self.secrets())
+        self._resources.push_async_callback(files.close)
+        poller = Poller(bot, answers, files, self._timing, self.secrets())
         await poller.clear_webhook()
         menus = asyncio.create_task(publish_menus(bot, host.menus(), self._timing, self.secrets()))
         self._resources.push_async_callback(_stop, menus)
@@ -69,6 +74,11 @@ class TelegramAdapter(Adapter):
         ids = (outgoing.replaces, outgoing.message.reply_to, outgoing.chat.thread)
         if not all(id_.isdecimal() for id_ in ids if id_):
             return Rejected("The message refers to an id that is not Telegram's")
+        file = outgoing.message.file
+        if file is not None and not file.content:
+            return Rejected("The file has no content")
+        if file is not None and outgoing.replaces is not None:
+            return Rejected("An edit cannot carry a file")
         try:
             async with self._slots:
                 return Delivered(await send_or_edit(self._bot, outgoing))
@@ -106,6 +116,7 @@ class TelegramAdapter(Adapter):
             connection_pool_size=_CONNECTIONS,
             read_timeout=seconds,
             write_timeout=seconds,
+            media_write_timeout=seconds,
             connect_timeout=seconds,
             pool_timeout=seconds,
         )

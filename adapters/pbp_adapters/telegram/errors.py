@@ -79,6 +79,9 @@ def to_delivery(error: Exception, replaces: str | None, secrets: Iterable[str]) 
         return Delivered(replaces)
     if replaces is not None and any(phrase in words for phrase in _GONE):
         return Gone()
+    # A group may allow text and forbid files, and its other messages must not wait behind one.
+    if "rights to send documents" in words:
+        return Rejected(reason)
     if isinstance(error, Forbidden) or any(phrase in words for phrase in _UNREACHABLE):
         return Unreachable(reason)
     return Rejected(reason)

@@ -12,6 +12,7 @@ from telegram import (
     ForceReply,
     InlineKeyboardButton,
     InlineKeyboardMarkup,
+    InputFile,
     LinkPreviewOptions,
     MessageEntity,
     ReplyParameters,
@@ -42,13 +43,28 @@ async def send_or_edit(bot: Bot, outgoing: Outgoing) -> str:
     reply = None
     if message.reply_to:
         reply = ReplyParameters(int(message.reply_to), allow_sending_without_reply=True)
+    markup = keyboard or (ForceReply(selective=True) if message.wants_reply else None)
+    thread = int(chat.thread) if chat.thread else None
+    if message.file is not None:
+        sent = await bot.send_document(
+            chat.id,
+            InputFile(message.file.content or b"", _well_formed(message.file.name)),
+            caption=text or None,
+            caption_entities=entities,
+            reply_markup=markup,
+            reply_parameters=reply,
+            message_thread_id=thread,
+            disable_notification=message.silent or None,
+            disable_content_type_detection=True,
+        )
+        return str(sent.message_id)
     sent = await bot.send_message(
         chat.id,
         text,
         entities=entities,
-        reply_markup=keyboard or (ForceReply(selective=True) if message.wants_reply else None),
+        reply_markup=markup,
         reply_parameters=reply,
-        message_thread_id=int(chat.thread) if chat.thread else None,
+        message_thread_id=thread,
         disable_notification=message.silent or None,
         link_preview_options=_NO_PREVIEW,
     )

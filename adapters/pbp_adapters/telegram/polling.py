@@ -3,17 +3,19 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from telegram import Bot
+from telegram import Bot, Document
 from telegram.error import Conflict, InvalidToken, TelegramError
 
-from pbp.api import Host, Toast
+from pbp.api import File, Host, Said, Toast
 from pbp_adapters.telegram.answers import Answers
 from pbp_adapters.telegram.errors import describe, wait_asked
+from pbp_adapters.telegram.files import Files
 from pbp_adapters.telegram.settings import TOKEN
 from pbp_adapters.telegram.timing import Backoff, Timing
-from pbp_adapters.telegram.updates import ALLOWED_UPDATES, to_incoming
+from pbp_adapters.telegram.updates import ALLOWED_UPDATES, document_in, to_incoming
 
 _log = logging.getLogger(__name__)
 
@@ -22,9 +24,12 @@ _SHORTEST_EMPTY_POLL = 0.1
 
 
 class Poller:
-    def __init__(self, bot: Bot, answers: Answers, timing: Timing, secrets: Sequence[str]) -> None:
+    def __init__(
+        self, bot: Bot, answers: Answers, files: Files, timing: Timing, secrets: Sequence[str]
+    ) -> None:
         self._bot = bot
         self._answers = answers
+        self._files = files
         self._timing = timing
         self._secrets = secrets
 
@@ -82,14 +87,24 @@ class Poller:
     async def _hand_over(self, update: dict[str, Any], host: Host) -> None:
         try:
             incoming = to_incoming(update, self._bot.bot)
+            document = document_in(update)
         except Exception as error:
             reason = describe(error, self._secrets)
             _log.warning("Skipped update %s, which is unreadable: %s", update["update_id"], reason)
-            incoming = None
+            incoming = document = None
+        if isinstance(incoming, Said) and document is not None:
+            incoming = await self._with_file(incoming, document, host)
         toast = Toast() if incoming is None else await host.receive(incoming)
         query = update.get("callback_query")
         if isinstance(query, dict) and "id" in query:
             self._answers.give(str(query["id"]), toast)
+
+    async def _with_file(self, said: Said, document: Document, host: Host) -> Said:
+        name = document.file_name or ""
+        limit = host.takes(name, said.text)
+        if not limit:
+            return said
+        return replace(said, file=File(name, await self._files.fetch(document, limit)))
 
     async def _recover(self, error: Exception) -> None:
         reason = describe(error, self._secrets)

@@ -11,6 +11,8 @@ class Timing:
     request: float = 20
     """Generous, because a send that times out may have arrived, and its retry would repeat it."""
     long_poll: int = 25
+    fetch: float = 10
+    """For one file, retries included. Every later update waits for it."""
     first_retry: float = 0.25
     slowest_retry: float = 15
     """Well under the 150 seconds for which Telegram keeps a button press."""

@@ -28,6 +28,27 @@ ALLOWED_UPDATES = ("message", "edited_message", "callback_query", "my_chat_membe
 # Read from the text, because Telegram marks no command that has a letter outside ASCII.
 _ADDRESSED_COMMAND = re.compile(r"(?P<command>/[^\s/@]+)@(?P<bot>[A-Za-z0-9_]+)")
 _PRESENT = (ChatMemberStatus.MEMBER, ChatMemberStatus.ADMINISTRATOR, ChatMemberStatus.OWNER)
+# What a person can post with no text. Any other message that has none is a service message.
+_WORDLESS = (
+    "animation",
+    "audio",
+    "checklist",
+    "contact",
+    "dice",
+    "document",
+    "game",
+    "live_photo",
+    "location",
+    "paid_media",
+    "photo",
+    "poll",
+    "sticker",
+    "story",
+    "venue",
+    "video",
+    "video_note",
+    "voice",
+)
 
 
 def to_incoming(raw: dict[str, Any], me: telegram.User) -> Incoming | None:
@@ -45,10 +66,20 @@ def to_incoming(raw: dict[str, Any], me: telegram.User) -> Incoming | None:
     return None
 
 
+def document_in(raw: dict[str, Any]) -> telegram.Document | None:
+    message = raw.get("message") or raw.get("edited_message") or {}
+    return telegram.Document.de_json(message["document"]) if message.get("document") else None
+
+
 def _said(key: str, message: telegram.Message, me: telegram.User, *, edited: bool) -> Said | None:
-    text = message.text or message.caption
+    text = message.text or message.caption or ""
+    if not text and not any(getattr(message, kind) for kind in _WORDLESS):
+        return None
+    # A live location reports every move as an edit.
+    if edited and message.location:
+        return None
     sender = _author(message)
-    if not text or message.is_automatic_forward or (sender is None and not message.sender_chat):
+    if message.is_automatic_forward or (sender is None and not message.sender_chat):
         return None
     addressed = _ADDRESSED_COMMAND.match(text)
     if addressed:

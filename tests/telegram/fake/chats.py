@@ -39,7 +39,8 @@ class Place:
         """Oldest first, without service messages. A forum's are those of its General topic."""
         with self.world.changed:
             posts = [post for room in self._rooms for post in room.posts.values()]
-            return [p for p in posts if p.thread == self.thread and p.text and not p.deleted]
+            posts = [post for post in posts if post.text or post.has_media]
+            return [p for p in posts if p.thread == self.thread and not p.deleted]
 
     @property
     def bot_messages(self) -> list[Post]:
@@ -80,7 +81,7 @@ class Place:
         room, world = self.room, self.world
         if not world.privacy or room.type == "private" or room.bot_status == "administrator":
             return True
-        if not post.text and "photo" not in post.extra:
+        if not post.text and not post.has_media:
             return True
         if post.reply_to and post.reply_to.from_bot:
             return True

@@ -7,6 +7,9 @@ from typing import Any, TypeAlias
 
 Json: TypeAlias = dict[str, Any]
 
+LARGEST_UPLOAD = 50 * 2**20
+LARGEST_DOWNLOAD = 20 * 2**20
+
 _ENTITY_TYPES = {"bold", "italic", "code", "strikethrough", "underline", "text_mention"}
 _SCOPES = {"default", "all_private_chats", "all_group_chats", "all_chat_administrators"}
 
@@ -43,14 +46,25 @@ def covered(text: str, entity: Json) -> str:
 
 def checked_text(params: Json) -> tuple[str, list[Json]]:
     """The text and entities as they would be shown, with outer white space trimmed."""
+    text = params.get("text", "")
+    if not text.strip():
+        raise bad("message text is empty")
+    if len(text.strip()) > 4096 or len(text.encode()) > 32768:
+        raise bad("message is too long")
+    return _shown(params, text, params.get("entities", []))
+
+
+def checked_caption(params: Json) -> tuple[str, list[Json]]:
+    caption = params.get("caption", "")
+    if len(caption.strip()) > 1024:
+        raise bad("message caption is too long")
+    return _shown(params, caption, params.get("caption_entities", []))
+
+
+def _shown(params: Json, text: str, entities: list[Json]) -> tuple[str, list[Json]]:
     if "parse_mode" in params:
         raise bad("can't parse entities: this server takes entities, not a parse_mode")
-    text, entities = params.get("text", ""), params.get("entities", [])
     shown = text.strip()
-    if not shown:
-        raise bad("message text is empty")
-    if len(shown) > 4096 or len(text.encode()) > 32768:
-        raise bad("message is too long")
     if len(entities) > 100:
         raise bad("ENTITIES_TOO_LONG")
     cut = utf16_length(text) - utf16_length(text.lstrip())

@@ -4,15 +4,18 @@ import time
 from collections.abc import Callable
 
 from tests.telegram.fake.limits import (
+    LARGEST_DOWNLOAD,
+    LARGEST_UPLOAD,
     ApiError,
     Json,
     bad,
     check_menu,
+    checked_caption,
     checked_keyboard,
     checked_text,
     forbidden,
 )
-from tests.telegram.fake.state import Answer, Room, World
+from tests.telegram.fake.state import Answer, Document, Post, Room, World
 
 
 def get_me(world: World, params: Json) -> Json:
@@ -53,15 +56,45 @@ def get_updates(world: World, params: Json) -> list[Json]:
 
 
 def send_message(world: World, params: Json) -> Json:
+    return _send(world, params, "text messages", checked_text).json()
+
+
+def send_document(world: World, params: Json) -> Json:
+    document = params.get("document")
+    if not isinstance(document, Document):
+        raise bad("there is no document in the request")
+    if not document.content:
+        raise bad("file must be non-empty")
+    if len(document.content) > LARGEST_UPLOAD:
+        raise ApiError(413, "Request Entity Too Large")
+    post = _send(world, params, "documents", checked_caption)
+    world.attach(post, document)
+    return post.json()
+
+
+def get_file(world: World, params: Json) -> Json:
+    file_id = params["file_id"]
+    if file_id not in world.files:
+        raise bad("invalid file_id")
+    if len(world.files[file_id]) > LARGEST_DOWNLOAD:
+        raise bad("file is too big")
+    path = f"documents/{file_id}"
+    world.file_paths[path] = file_id
+    return world.file_json(file_id) | {"file_path": path}
+
+
+def _send(
+    world: World, params: Json, what: str, checked: Callable[[Json], tuple[str, list[Json]]]
+) -> Post:
     room = _writable_room(world, params)
     if room.bot_status == "restricted":
-        raise bad("not enough rights to send text messages to the chat")
+        raise bad(f"not enough rights to send {what} to the chat")
     thread = params.get("message_thread_id")
     if thread is not None and thread not in room.open_topics:
         raise bad("message thread not found")
     if thread is not None and not room.open_topics[thread]:
         raise bad("TOPIC_CLOSED")
-    text, entities = checked_text(params)
+    text, entities = checked(params)
     markup = params.get("reply_markup", {})
     keyboard = checked_keyboard(markup)
     reply = params.get("reply_parameters", {})
@@ -76,7 +109,7 @@ def send_message(world: World, params: Json) -> Json:
     post.force_reply = markup if markup.get("force_reply") else None
     post.silent = params.get("disable_notification", False)
     room.bot_spoke_last = True
-    return post.json()
+    return post
 
 
 def edit_message_text(world: World, params: Json) -> Json:
@@ -86,6 +119,8 @@ def edit_message_text(world: World, params: Json) -> Json:
         raise bad("message to edit not found")
     if not post.from_bot or post.force_reply:
         raise bad("message can't be edited")
+    if post.has_media:
+        raise bad("there is no text in the message to edit")
     markup = params.get("reply_markup", {})
     if markup and "inline_keyboard" not in markup:
         raise bad("inline keyboard expected")
@@ -150,6 +185,8 @@ METHODS: dict[str, Callable[[World, Json], object]] = {
     "deleteWebhook": delete_webhook,
     "getUpdates": get_updates,
     "sendMessage": send_message,
+    "sendDocument": send_document,
+    "getFile": get_file,
     "editMessageText": edit_message_text,
     "answerCallbackQuery": answer_callback_query,
     "setMyCommands": set_my_commands,

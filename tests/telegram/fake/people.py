@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from tests.telegram.fake.chats import ANONYMOUS_ADMIN, PATIENCE, Group, Place
 from tests.telegram.fake.limits import Json
-from tests.telegram.fake.state import Answer, Button, Post, World
+from tests.telegram.fake.state import Answer, Button, Document, Post, World
 
 _COMMAND = re.compile(r"/[A-Za-z0-9_]{1,64}(@[A-Za-z0-9_]+)?(?![\w@])")
 _PHOTO = [{"file_id": "photo", "file_unique_id": "photo", "width": 90, "height": 90}]
@@ -38,8 +38,9 @@ class User:
         anonymous: bool = False,
         forwarded: bool = False,
         photo: bool = False,
+        document: tuple[str, bytes] | None = None,
     ) -> Post:
-        """With `photo`, the text is its caption."""
+        """With `photo` or `document` (a name and its content), the text is its caption."""
         with self._world.changed:
             room = where.room
             if where is self.private:
@@ -58,6 +59,8 @@ class User:
                 post.extra["forward_origin"] = origin | {"date": int(time.time())}
             if photo:
                 post.extra["photo"] = _PHOTO
+            if document:
+                self._world.attach(post, Document(*document))
             where.announce("message", post)
             return post
 

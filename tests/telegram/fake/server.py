@@ -4,13 +4,14 @@ import json
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
+from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Literal, TypeAlias
 from urllib.parse import parse_qsl, unquote
 
 from tests.telegram.fake.limits import ApiError, Json, bad
 from tests.telegram.fake.methods import METHODS
-from tests.telegram.fake.state import Call, World
+from tests.telegram.fake.state import Call, Document, World
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,16 @@ class Raw:
     """A response exactly as given, such as a proxy's error page."""
 
     status: int
-    body: str
+    body: str | bytes
+    headers: tuple[tuple[str, str], ...] = ()
+    unfinished: bool = False
+    """Sent with no length, and then neither continued nor ended."""
 
 
 Fault: TypeAlias = ApiError | Raw | Literal["drop", "hang", "drop_reply"]
 
 # In a form, every other value is JSON.
-_STRINGS = {"text", "callback_query_id", "language_code", "parse_mode"}
+_STRINGS = {"text", "caption", "file_id", "callback_query_id", "language_code", "parse_mode"}
 
 
 class Server(ThreadingHTTPServer):
@@ -41,11 +45,9 @@ class Server(ThreadingHTTPServer):
         self.socket.bind(self.server_address)
         self.server_address = self.socket.getsockname()
 
-    def respond(self, path: str, form: str) -> Raw | None:
+    def respond(self, prefix: str, call: Call) -> Raw | None:
         """None drops the connection."""
         world = self.world
-        prefix, _, method = unquote(path).rpartition("/")
-        call = Call(method, {name: _decoded(name, value) for name, value in parse_qsl(form)})
         with world.changed:
             world.calls.append(call)
             world.changed.notify_all()
@@ -71,6 +73,11 @@ class Server(ThreadingHTTPServer):
             world.changed.wait_for(lambda: world.closed or self.releases > releases)
         if fault == "drop" or world.closed:
             return None
+        if call.method == "download":
+            file_id = world.file_paths.get(call.params.get("path", ""))
+            if prefix != f"/file/bot{world.token}" or file_id is None:
+                raise ApiError(404, "Not Found")
+            return None if fault == "drop_reply" else Raw(200, world.files[file_id])
         if not prefix.startswith("/bot") or call.method not in METHODS:
             raise ApiError(404, "Not Found")
         if prefix != f"/bot{world.token}":
@@ -81,6 +88,21 @@ class Server(ThreadingHTTPServer):
             raise bad(f"a parameter is missing or malformed: {error!r}") from error
         body: Json = {"ok": True, "result": result}
         return None if fault == "drop_reply" else Raw(200, json.dumps(body))
+
+
+def _params(content_type: str, body: bytes) -> Json:
+    if not content_type.startswith("multipart/form-data"):
+        return {name: _decoded(name, value) for name, value in parse_qsl(body.decode())}
+    form = message_from_bytes(
+        f"Content-Type: {content_type}\r\n\r\n".encode() + body, policy=policy.HTTP
+    )
+    params: Json = {}
+    for part in form.iter_parts():
+        name = str(part.get_param("name", header="Content-Disposition"))
+        value, file_name = part.get_payload(decode=True), part.get_filename()
+        assert isinstance(value, bytes)
+        params[name] = Document(file_name, value) if file_name else _decoded(name, value.decode())
+    return params
 
 
 def _decoded(name: str, value: str) -> object:
@@ -103,14 +125,31 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         length = int(self.headers.get("Content-Length", 0))
         form = self.rfile.read(length)
-        response = self.server.respond(self.path, form.decode()) if len(form) == length else None
+        if len(form) < length:
+            self._reply(None)
+            return
+        prefix, _, method = unquote(self.path).rpartition("/")
+        params = _params(self.headers.get("Content-Type", ""), form)
+        self._reply(self.server.respond(prefix, Call(method, params)))
+
+    def do_GET(self) -> None:
+        """Files are at /file/bot<token>/<path>. Calls and faults know this as `download`."""
+        parts = unquote(self.path).split("/")
+        call = Call("download", {"path": "/".join(parts[3:])})
+        self._reply(self.server.respond("/".join(parts[:3]), call))
+
+    def _reply(self, response: Raw | None) -> None:
         if response is None:
             self.close_connection = True
             return
-        body = response.body.encode()
+        body = response.body.encode() if isinstance(response.body, str) else response.body
         self.send_response(response.status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
+        kind = "json" if isinstance(response.body, str) else "octet-stream"
+        self.send_header("Content-Type", f"application/{kind}")
+        for header in response.headers:
+            self.send_header(*header)
+        if not response.unfinished:
+            self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
 

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tests.telegram.fake.limits import FloodControl, Json, covered
 
@@ -25,6 +25,11 @@ class Button:
 class Answer:
     text: str = ""
     alert: bool = False
+
+
+class Document(NamedTuple):
+    name: str
+    content: bytes
 
 
 @dataclass
@@ -74,6 +79,7 @@ class Post:
     keyboard: list[list[Json]] = field(default_factory=list, repr=False)
     force_reply: Json | None = field(default=None, repr=False)
     silent: bool = False
+    document: Document | None = field(default=None, repr=False)
     edits: int = 0
     deleted: bool = False
     extra: Json = field(default_factory=dict, repr=False)
@@ -99,10 +105,14 @@ class Post:
     def mentions(self) -> list[int]:
         return [entity["user"]["id"] for entity in self.entities if "user" in entity]
 
+    @property
+    def has_media(self) -> bool:
+        return "photo" in self.extra or self.document is not None
+
     def json(self, *, nested: bool = False) -> Json:
         now = int(time.time())
         data = {"message_id": self.id, "date": now, "chat": self.room.json(), "from": self.author}
-        caption = "photo" in self.extra
+        caption = self.has_media
         if self.text:
             data["caption" if caption else "text"] = self.text
         if self.entities:
@@ -140,6 +150,11 @@ class World:
         self.webhook = ""
         self.answers: dict[str, Answer | None] = {}
         self.menus: dict[tuple[str, str], list[tuple[str, str]]] = {}
+        self.files: dict[str, bytes] = {}
+        self.file_paths: dict[str, str] = {}
+        """The id behind each path that getFile has given out."""
+        self.file_size: Callable[[bytes], int | None] = len
+        """What messages and getFile claim, which a test can make wrong or missing."""
         self.calls: list[Call] = []
         self.closed = False
 
@@ -156,6 +171,18 @@ class World:
             room.posts[post.id] = post
             self.changed.notify_all()
             return post
+
+    def attach(self, post: Post, document: Document) -> None:
+        file_id = f"file_{next(self.serial)}"
+        self.files[file_id] = document.content
+        post.document = document
+        name = {"file_name": document.name} if document.name else {}
+        post.extra["document"] = self.file_json(file_id) | name
+
+    def file_json(self, file_id: str) -> Json:
+        size = self.file_size(self.files[file_id])
+        ids = {"file_id": file_id, "file_unique_id": f"unique_{file_id}"}
+        return ids if size is None else ids | {"file_size": size}
 
     def push(self, kind: str, content: object) -> None:
         """Like Telegram, applies `allowed_updates` when the update is made, not when it is read."""
