@@ -65,7 +65,7 @@ from pbp.chat.views.characters import seen
 from pbp.game.absence import is_away
 from pbp.game.characters import Character, Gender, gain, played_by, reveal, update
 from pbp.game.checks.check import Attempt, Check, Roll, Selection
-from pbp.game.checks.flow import CheckAsked, Checking, CheckRolled, check_number
+from pbp.game.checks.flow import CheckAsked, CheckFact, Checking, CheckRolled, check_number
 from pbp.game.checks.group import AsOne, Together, numbered
 from pbp.game.clock import Clock, hold, story_time
 from pbp.game.draft import Draft
@@ -134,6 +134,7 @@ __all__ = [
     "Chat",
     "Check",
     "CheckAsked",
+    "CheckFact",
     "CheckRolled",
     "Checking",
     "Choice",

@@ -12,7 +12,7 @@ from pbp.game.words import fold
 
 T = TypeVar("T")
 
-_WORD_END = re.compile(r"(?<=\S)(?=[\s,;]|[:.!?](?:\s|$)|$)")
+_WORD_END = re.compile(r"(?<=\S)(?=[\s,;)]|[:.!?](?:\s|$)|$)")
 _QUOTED = re.compile(r'["“«]([^"”»]+)["”»]')
 
 

@@ -66,7 +66,7 @@ class Question(Record, frozen=True):
 class Ask:
     question: Question
     character: int | None = None
-    """Whom it is about. Their player answers, or else the director. If they retire it is withdrawn."""
+    """Whom it is about. Their player answers, or else the director. Retiring them withdraws it."""
     director: bool = False
     """The director answers, whoever it is about."""
     owed: bool = True

@@ -18,7 +18,8 @@ _SIGNS = str.maketrans("−–—×÷＋", "---*/+")
 _POOL = r"(?:(\d+) ?)?d(?: ?(\d+)|(%|f))(!|e|x(?!\d))?(?:(kh|kl|k|dh|dl)(\d*))?(!)?"
 _TOKEN = re.compile(rf"\s*(?:(?P<pool>{_POOL})(?![^\W\d])|(?P<other>\d+(?!\w)|[-+*/()]))", re.I)
 _LOOKS_LIKE_A_TERM = re.compile(
-    r"^(?:(?:plus|minus|times|m[aá]s|menos|por|x) ?)?\d+(?!\w)|^\d+\w\d|\b\d*d\d+\b|(?<![^\W\d])[-+*]\s*\d",
+    r"^(?:(?:plus|minus|times|m[aá]s|menos|por|x) ?)?\d+(?!\w)"
+    r"|^\d+\w\d|\b\d*d\d+\b|(?<![^\W\d])[-+*]\s*\d",
     re.I,
 )
 _LABEL_MARK = re.compile(r"#|//|;")

@@ -32,7 +32,7 @@ _SEED_BYTES = 32
 
 
 class Visit:
-    """The `Desk` of one input. What could follow a refusal waits until the command has succeeded."""
+    """The `Desk` of one input. What a refusal would have to undo waits until `finish`."""
 
     def __init__(
         self, work: Work, person: PersonRow, here: Address, sitting: Sitting | None

@@ -1,4 +1,4 @@
-"""Wakes the engine for the next timer. APScheduler holds one job; the timers stay in the database."""
+"""Wakes the engine for the next timer. APScheduler holds one job; timers stay in the database."""
 
 import asyncio
 import logging

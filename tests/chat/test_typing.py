@@ -1,5 +1,7 @@
 """Commands as people really type them, and buttons for those who remember no syntax."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -27,6 +29,12 @@ def asked(table):
         "/check  @Ana   generales,  very hard: Up we go;",
         "/check “Calamity Jane” ♣️ very-hard Up we go",
         "/check\u00a0Ana climb very hard Up we go",
+        "/check Jane very hard clubs Up we go",
+        "/check Jane: clubs. Very hard. Up we go",
+        "/check Jane; clubs; very hard; Up we go",
+        "/check Jane - clubs - (very hard) - Up we go",
+        "/check Jane, to climb, very difficult! Up we go",
+        "/tirada a Jane de tréboles dificultad muy difícil Up we go",
         "/check Jane tre\u0301boles muy difi\u0301cil Up we go",
     ],
 )
@@ -61,13 +69,44 @@ def test_replying_to_a_post_takes_two_and_quotes_it(table):
         ("/check Jane spdaes hard Go", "Spades"),
         ("/check Jane hard Go", "Spades"),
         ("/check Jane spades hrad Go", "Hard"),
+        ("/check Jane spades go hard", "Hard"),
+        ("/check Jane go hard", "Spades"),
         ("/chek Jane spades hard Go", "/check"),
     ],
 )
 def test_a_slip_gets_a_button_that_keeps_the_rest(table, typed, button):
     table.refuses(f"marta> {typed}")
     table.play(f"marta> [{button}]")
-    assert asked(table) == (1, "violence", "hard", "Go")
+    assert [str(part).lower() for part in asked(table)] == ["1", "violence", "hard", "go"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason", "modifiers"),
+    [
+        ("; +1 Rope, -1 Rain, +2 Hat", "", [1, -1, 2]),
+        ("-1", "", [-1]),
+        ("Shoot, +1 Rope", "Shoot", [1]),
+        ("Shoot +1 Rope\nmarta> [Yes]", "Shoot", [1]),
+        ("It is -10 outside\nmarta> [No]", "It is -10 outside", []),
+    ],
+)
+def test_a_modifier_never_slips_into_the_reason_unasked(table, typed, reason, modifiers):
+    table.play(f"marta> /check Jane spades hard {typed}")
+    check = table.state.all(Check)[0]
+    assert (check.reason, [option.modifier for option in check.options]) == (reason, modifiers)
+
+
+def test_a_short_name_for_ones_own_character_is_asked_about(table):
+    table.play("ana> /character Jane spades 4\nana> [Change]")
+    assert [one.sheet.level("violence") for one in table.state.all(Character)] == [4, 2]
+    table.play("ana> /character Jane spades 1\nana> [new character]")
+    assert table.state.all(Character)[-1].name == "Jane"
+
+
+def test_cancel_drops_a_question_that_wants_a_typed_answer(table):
+    table.play("marta> /check Jane spades\nana> [Write an option]")
+    assert "dropped the question" in table.refuses("ana (private)> /cancel")
+    assert "told at the table" in table.refuses("ana (private)> never mind")
 
 
 def test_a_menu_is_for_its_sender_and_is_answered_once(table):
@@ -92,6 +131,9 @@ def test_an_exact_name_beats_a_prefix_and_an_unclear_prefix_is_asked_about(table
         ("Kid, Picas: 3, corazones=1.", "Kid"),
         ("Kid ♠3 ♥1", "Kid"),
         ("Kid violence3 social1", "Kid"),
+        ("Kid 3 1 0 0", "Kid"),
+        ("Kid 3 picas 1 corazones", "Kid"),
+        ("Kid espadas 3 copas 1", "Kid"),
         ("Jack of Hearts spades 3 hearts 1", "Jack of Hearts"),
         ("Agent 47 spades 3 hearts 1", "Agent 47"),
         ('"Tall  Kid" spades 3 hearts 1 clubs 0', "Tall Kid"),
@@ -135,6 +177,9 @@ def test_a_name_is_shown_letter_for_letter(table, name):
         ("eve> /character Kid spades 1 hearts", "needs a level"),
         ("eve> /character Kid spades 1 picas 2", "twice"),
         ("eve> /character Kid luck 3 spades 1", "“luck” is not a skill"),
+        ("eve> /character Kid luck 3 grit 1", "“luck” is not a skill"),
+        ("marta> /trust al", "Did you mean"),
+        ("marta> /check " + "Jane, " * 600 + "Doc spades", "at most 30"),
         ("eve> /character spades 3", "needs a name"),
         ("eve> /leave", "not in this game"),
         ("ana> /check Doc spades", "Only the director"),
@@ -150,8 +195,8 @@ def test_bad_input_gets_its_cause_and_changes_nothing(table, typed, why):
 @pytest.mark.parametrize(
     ("typed", "passed"),
     [
-        ("+3w", "21 days"),
-        ("+2sem", "14 days"),
+        ("+3w", "3 weeks"),
+        ("+2sem", "2 weeks"),
         ("+ 3 días", "3 days"),
         ("+1 day and 12h", "1 day and 12 hours"),
         ("1,5h", "1 hour and 30 minutes"),
@@ -165,8 +210,8 @@ def test_durations_in_either_language(table, typed, passed):
 
 def test_in_spanish_a_small_s_or_m_offers_both_readings(table):
     table.play("marta> /idioma es")
-    assert table.play("marta> /tiempo +2s").labels("table") == ["2 segundos", "14 días"]
-    assert "14 días" in table.play("marta> [14]")["table"]
+    assert table.play("marta> /tiempo +2s").labels("table") == ["2 segundos", "2 semanas"]
+    assert "2 semanas" in table.play("marta> [semanas]")["table"]
     assert "30 segundos" in table.play("marta> /tiempo +30s")["table"]
 
 
@@ -195,17 +240,24 @@ def test_every_command_answers_when_bare_and_has_help(table, language):
             assert table.play(f"marta (private)> /{name}").messages("marta"), name
 
 
-WORDS = "Jane Doc all , ; +1 -2 spades hard #1 #S1 vs and @ana end for 3 2d6 \0 é # ( “ #c9 1d no"
+WORDS = (
+    "Jane Doc all , ; +1 -2 spades hard #1 #S1 vs and @ana end for 3 2d6 \0 é # ( “ #c9 #p1 1d no "
+    "with by knife lethal x2 Thug 9:00 #ask"
+)
 
 
-def test_no_line_breaks_the_engine_or_goes_unanswered(table):
-    ids = [
-        c.id for c in COMMANDS if c.id not in ("endgame", "handover", "leave", "remove", "pause")
-    ]
+def test_no_line_breaks_the_engine_goes_unanswered_or_shows_a_player_a_secret(table):
+    table.play("marta (private)> /npc Zorro\nmarta (private)> /secret Jane hide Ambush")
+    table.play("marta> /npc Thug x2")
+    disruptive = ("endgame", "handover", "leave", "remove", "pause", "codirector")
+    ids = [command.id for command in COMMANDS if command.id not in disruptive]
+    speakers = st.sampled_from(["marta", "marta (private)", "ana", "ana (private)"])
 
-    @settings(max_examples=400)
-    @given(st.sampled_from(ids), st.lists(st.sampled_from(WORDS.split()), max_size=6))
-    def check(name, words):
-        assert table.play(f"marta> /{name} {' '.join(words)}").shown
+    @settings(max_examples=600)
+    @given(speakers, st.sampled_from(ids), st.lists(st.sampled_from(WORDS.split()), max_size=5))
+    def check(speaker, name, words):
+        heard = table.play(f"{speaker}> /{name} {' '.join(words)}")
+        assert heard.shown
+        assert not re.search("Zorro|Ambush", heard.everything("table") + heard.everything("ana"))
 
     check()

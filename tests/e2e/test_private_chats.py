@@ -128,7 +128,7 @@ def test_secrets_for_a_director_who_blocked_the_bot_wait_for_their_return(
     asked = game.marta.say(game.table, SECRET_CHECK)
     game.marta.say(game.table, "/sheet Bandit")
     program.settle()
-    beckonings = having(game.table, "", after=asked)
+    beckonings = having(game.table, "something for you", after=asked)
     assert beckonings
     assert all(post.mentions == [game.marta.id] and links(post) for post in beckonings)
 

@@ -229,7 +229,7 @@ def test_only_the_director_learns_of_a_secret_check(table):
     """)
     assert "🎲 #S1 Calamity Jane" in heard["marta"]
     assert not any(
-        word in heard.everything("table") for word in ("S1", "ambush", "Jane", "waiting")
+        word in heard.everything("table") for word in ("S1", "ambush", "Jane", "answer from")
     )
     assert heard.everything("ana") == ""
     assert "#1 " in table.play(ASK)["ana"]
@@ -252,3 +252,46 @@ def test_pending_says_who_owes_what_and_resends_it_in_private(table):
     assert "Roll" in resent.labels("bob")
     assert "#1" not in resent.everything("bob")
     assert "Nobody" in table.play("ana (private)> /pending")["ana"]
+
+
+def test_a_price_survives_the_check_being_sent_back(table):
+    table.play(
+        "marta> /check Jane spades; +3 Hat\nana> [Hat]\nana> [Send]\nmarta> [Change a value]"
+    )
+    assert table.play("marta> [+1]\nmarta> /return Only +1").labels("ana")[0] == "✅ Hat +1"
+
+
+def test_a_player_can_take_back_what_they_sent(table):
+    assert "Send" in table.play(f"{SENT}\nana> [Change my picks]").labels("ana")
+    assert "someone else" in table.refuses("bob> /revise 1")
+
+
+def test_an_approval_goes_stale_when_its_chances_change_under_it(table):
+    table.play(SENT)
+    approve = table.button("marta", "Approve")
+    table.play("ana> /character Calamity Jane spades 4")
+    assert "changed" in table.tap(approve).toast
+
+
+def test_a_contest_with_one_side_cancelled_says_that_nobody_wins(table):
+    heard = table.play("marta> /check Jane lie vs Doc notice\nana> [Roll]\nmarta> /cancel 2")
+    assert "nobody wins" in heard["table"]
+
+
+def test_a_player_who_ends_a_secret_check_unawares_learns_nothing_of_it(table):
+    heard = table.play("marta (private)> /secret Jane notice\nana (private)> /retire Jane")
+    assert "S1" in heard["marta"]
+    assert "S1" not in heard.everything("ana") + heard.everything("table")
+
+
+def test_one_check_for_a_group_is_one_alert_and_a_roll_for_each(table):
+    heard = table.play(
+        "marta> /pnj Bandido x3 picas 2\nmarta> /check Bandido x3 spades; +1 Numbers"
+    )
+    assert len(heard.messages("marta")) == 1
+    heard = table.play("marta> [Numbers]\nmarta> [Roll]")
+    rolled = table.facts(CheckRolled)
+    assert [(one.check.label, one.name, one.chances[0]) for one in rolled] == [
+        (f"#{n}", f"Bandido {n}", 0.7) for n in (1, 2, 3)
+    ]
+    assert len(heard.notified("table")) == 1

@@ -108,3 +108,7 @@ def test_what_is_echoed_rolls_the_same_as_what_was_typed(typed):
 
 def test_dice_work_with_no_game(new_table):
     assert "1d1 + 2 = 3" in new_table().play("ana (private)> /dados d1+2")["ana"]
+
+
+def test_dice_stop_exploding_at_the_limit_rather_than_refuse_after_drawing():
+    assert parse("d2!").roll(lambda sides: 2, None, hidden=False).total == 2 * 201

@@ -71,3 +71,30 @@ def test_a_new_character_gets_gear_for_one_approval(table):
 
 def test_the_offer_of_gear_keeps_nobody_waiting(table):
     assert "Nothing is pending" in table.play("marta> /pending")["table"]
+
+
+def test_after_a_swap_it_is_the_new_skills_penalties_that_are_imposed(table):
+    table.play("""
+        marta> /ability Jane; Stare spades for hearts
+        marta> /ability Jane; Stutter -2 hearts, Bad arm -1 spades
+        marta> /check Jane hearts
+        marta> [Answer for them]
+        marta> [Stare]
+        marta> [Send]
+    """)
+    assert [option.name for option in table.result.options] == ["Bad arm", "Stare"]
+
+
+def test_an_item_dropped_after_it_was_sent_for_approval_does_not_count(table):
+    table.play("marta> /item Jane; Hat +2\nmarta> /check Jane spades\nana> [Hat]\nana> [Send]")
+    table.play("marta> /drop Jane; Hat\nmarta> [Approve]")
+    assert table.odds == (70, 84)
+
+
+def test_a_condition_weighs_on_every_check_until_its_time_is_up(table):
+    table.play("marta> /condition Jane; Poisoned -1 for 2 days\nmarta> /condition Jane; enferma")
+    assert "Conditions: Poisoned −1, Ill" in table.play("ana> /sheet")["table"]
+    table.play("marta> /check Jane spades\nana> [Roll]")
+    assert table.odds == (50, 70)
+    assert "no longer: Poisoned" in table.play(":wait 2d")["table"]
+    assert [perk.known for perk in table.character("Jane").perks] == ["ill"]

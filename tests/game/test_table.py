@@ -143,3 +143,16 @@ def test_the_clock_follows_real_time_unless_paused_or_set_to_story(table):
     assert "day 3 " in table.play("marta> /time")["table"]
     assert "day 10 " in table.play("marta> [+1 week]")["table"]
     assert "day 16 " in table.play("marta> /time live x3\n:wait 2d\nmarta> /time")["table"]
+
+
+def test_a_director_who_comes_back_to_the_chat_cannot_be_deposed(table):
+    table.stage.receive(Left("left", Chat("#"), Sender("marta", "marta")), "marta")
+    table.play("marta> Sorry, wrong button.")
+    assert "has a director" in table.refuses("eve> [I will direct]")
+
+
+def test_questions_about_a_non_player_sheet_are_asked_in_private(table):
+    table.play("marta (private)> /npc Bart\nmarta (private)> /item Bart; Poison +2")
+    heard = table.play("marta> /drop Bart; Poisn")
+    assert heard.labels("marta") == ["Poison"]
+    assert "Poison" not in heard.everything("table")

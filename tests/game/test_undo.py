@@ -10,7 +10,7 @@ def test_an_undone_result_is_marked_and_its_approval_reopens(table):
     marked = [s.message.text for s in heard.shown if s.edit and "🎲" in s.message.text]
     assert len(marked) == 1
     assert marked[0].endswith("Undone")
-    assert "Undone: #1 Calamity Jane" in heard["table"]
+    assert "Undone: “#1 Calamity Jane" in heard["table"]
     assert "Approve" in heard.labels("marta")
 
 

@@ -1,15 +1,16 @@
 """A table for tests: `pbp play` scripts on the real engine and a real SQLite file."""
 
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
-from pbp.api import Chat, CheckRolled, Pressed, Sender, State
+from pbp.api import Character, Chat, CheckRolled, Pressed, Sender, State
 from pbp.cli import plugins
-from pbp.cli.script import parse_line
+from pbp.cli.script import Fix, parse_line
 from pbp.cli.settings import open_database
 from pbp.cli.stage import Stage
 from pbp.game.events import replay
-from pbp.store import games
+from pbp.store import games, timers
 from pbp_adapters.terminal import TerminalAdapter
 
 START = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -50,10 +51,28 @@ class Heard:
         return "\n".join(shown.message.text for shown in self.shown if not shown.key)
 
 
+class Chats(TerminalAdapter):
+    """The terminal, with people who have no private chat and chats that refuse messages."""
+
+    keeps_input = timedelta(hours=24)
+
+    def __init__(self, language, strangers):
+        super().__init__(language)
+        self.strangers = set(strangers)
+        self.refusals = {}
+
+    def _sender(self, name):
+        sender = super()._sender(name)
+        return replace(sender, private_chat=None) if name in self.strangers else sender
+
+    async def deliver(self, outgoing):
+        return self.refusals.get(outgoing.chat.id) or await super().deliver(outgoing)
+
+
 class Table:
-    def __init__(self, path, *, language=None, systems=SYSTEMS):
+    def __init__(self, path, *, language=None, systems=SYSTEMS, strangers=()):
         self._url, self._systems = f"sqlite:///{path}", systems
-        self.terminal = TerminalAdapter(language)
+        self.terminal = Chats(language, strangers)
         self._open(START)
 
     def _open(self, now):
@@ -69,6 +88,7 @@ class Table:
         now = self.stage.now()
         self.close()
         self._open(now + after if after else now)
+        return Heard(self.stage.act(Fix()))
 
     def play(self, script):
         lines = filter(None, map(parse_line, script.splitlines()))
@@ -98,6 +118,14 @@ class Table:
     def events(self):
         id = self.game.id
         return self.database.run_blocking(lambda db: list(games.log(db, id)))
+
+    @property
+    def timers(self):
+        id = self.game.id
+        return self.database.run_blocking(lambda db: timers.of_game(db, id))
+
+    def character(self, name):
+        return next(one for one in self.state.all(Character) if name in one.name)
 
     def facts(self, kind):
         return [fact for event in self.events for fact in event.facts if isinstance(fact, kind)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pbp.chat.args.basic import after_word, choose, only, unknown
 from pbp.chat.command import Arg, Call, Unsure
-from pbp.chat.matching import Candidate, Found, find, first_word
+from pbp.chat.matching import Candidate, Found, find, first_word, similar
 from pbp.game import limits
 from pbp.game.characters import Character, in_group, played_by
 from pbp.game.text import Phrase, Refusal, _
@@ -110,8 +110,8 @@ def _next_in_list(rest: str, call: Call, known: Sequence[Cast]) -> str | None:
         listed, [Candidate(s, "", s.id, s.names, s.hints) for s in skills], prefixes=False
     ):
         return None
-    if rest.lstrip().startswith(",") and first_word(listed)[0][:1].isalpha():
-        return listed
+    if rest.lstrip().startswith(","):
+        return listed if find(listed, known) or similar(listed, known) else None
     return listed if find(listed, known) and len(first_word(listed)[0]) > 2 else None
 
 

@@ -26,7 +26,7 @@ def has_modifier(text: str) -> bool:
 
 
 def read_option(text: str, source: Source, usual: int = 1) -> Option:
-    """A name with its modifier before or after it, or the usual. Penalties and `+N!` are imposed."""
+    """A name with a modifier before or after it, or the usual one. `-N` and `+N!` are imposed."""
     found = MODIFIER.search(text)
     if found is None:
         return Option(tidy_name(text), source, usual)

@@ -156,10 +156,12 @@ def _prices(scene: Scene, option: Option) -> list[Button]:
 
 def _context(scene: Scene, check: Check) -> Phrase:
     rival = scene.state.find(Character, check.against) if check.against else None
+    others = ((label, scene.state.find(Character, id)) for label, id in check.also.items())
+    also = [f"{label} {character.name}" for label, character in others if character]
     return lines(
         _("Against {name}", name=rival.name) if rival else None,
         italic(check.reason),
-        _("With: {checks}", checks=listed(check.also)) if check.also else None,
+        _("With: {checks}", checks=listed(also)) if also else None,
         spaced("⚠️", check.warning) if check.warning else None,
     )
 

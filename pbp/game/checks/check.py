@@ -27,8 +27,8 @@ class Check(Document, frozen=True, tag="check/1"):
     """A player raised it, so it needs approval even with no option chosen."""
     warning: Name | None = None
     """Something that the director must confirm, whatever they have approved ahead."""
-    also: tuple[str, ...] = ()
-    """The checks, by label and name, that are rolled with this one's answer."""
+    also: dict[str, int] = {}
+    """The checks that are rolled with this one's answer: each one's character, by label."""
     effects: tuple[str, ...] = ()
     """Besides the roll, what its options may change."""
     context: Nested[Record] | None = None

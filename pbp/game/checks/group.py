@@ -49,8 +49,10 @@ class AsOne(Flow, frozen=True, tag="check.as-one/1"):
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
         if not results:
-            also = (f"{c.label} {draft.get(Character, c.character).name}" for c in self.others)
-            first = replace(self.first, check=replace(self.first.check, also=tuple(also)))
+            also = {check.label: check.character for check in self.others}
+            warnings = (check.warning for check in (self.first.check, *self.others))
+            lead = replace(self.first.check, also=also, warning=next(filter(None, warnings), None))
+            first = replace(self.first, check=lead)
             return Wait(self, {"check": first})
         rolled = results["check"]
         rolls = (*self.rolls, rolled) if isinstance(rolled, CheckRolled) else self.rolls

@@ -59,6 +59,8 @@ class FightChanged(Fact, frozen=True, tag="four-suits.fight-changed/1"):
 
 class FightEnded(Fact, frozen=True, tag="four-suits.fight-ended/1"):
     rounds: int
+    extras: tuple[int, ...] = ()
+    """The non-player characters who were in it."""
 
 
 class RoundBegan(Aside, frozen=True, tag="four-suits.round-began/1"):
@@ -84,7 +86,7 @@ def standing(state: State) -> list[Character]:
 def is_busy(state: State, character: Character) -> bool:
     """Their action for the round is declared, and waits for its roll."""
     declared = (check for check in state.all(Check) if isinstance(check.context, Action))
-    return any(check.character == character.id for check in declared)
+    return any(character.id in (check.character, *check.also.values()) for check in declared)
 
 
 def yet_to_act(state: State) -> list[Character]:
@@ -198,10 +200,10 @@ def joined_by(fight: Fight, characters: Sequence[Character]) -> Fight:
 
 
 def end(draft: Draft) -> None:
-    fight = draft.get(Fight)
+    fight, extras = draft.get(Fight), tuple(one.id for one in fighters(draft) if one.npc)
     draft.drop(fight)
     hold(draft, "fight", held=False)
-    draft.tell(FightEnded(fight.round))
+    draft.tell(FightEnded(fight.round, extras))
 
 
 def spend_action(draft: Draft, id: int, *, dodging: bool = False) -> None:

@@ -53,6 +53,7 @@ class Hurt(HealthFact, frozen=True, tag="four-suits.hurt/1"):
 
 class Healed(HealthFact, frozen=True, tag="four-suits.healed/1"):
     woke: bool
+    by_itself: bool = False
 
 
 class Treated(HealthFact, frozen=True, tag="four-suits.treated/1"):
@@ -86,10 +87,10 @@ def hurt(draft: Draft, character: Character, levels: int, kind: Kind) -> None:
     draft.tell(Hurt(set_health(draft, character, health), levels, kind))
 
 
-def heal(draft: Draft, character: Character, levels: int) -> None:
+def heal(draft: Draft, character: Character, levels: int, *, by_itself: bool = False) -> None:
     before = health_of(character)
     health = before.healed(levels, story_time(draft), setting_of(draft).healing)
-    draft.tell(Healed(set_health(draft, character, health), woke=not before.can_act))
+    draft.tell(Healed(set_health(draft, character, health), not before.can_act, by_itself))
 
 
 def alarms(state: State) -> Iterator[Alarm]:
@@ -106,7 +107,7 @@ class Mending(Flow, frozen=True, tag="four-suits.mending/1"):
     character: int
 
     def step(self, draft: Draft, results: Results) -> Done:
-        heal(draft, draft.get(Character, self.character), 1)
+        heal(draft, draft.get(Character, self.character), 1, by_itself=True)
         return Done()
 
 
@@ -219,7 +220,8 @@ def treatment(draft: Draft, healer: Character, patient: Character) -> Check:
     if tried is not None and story_time(draft) < tried + TREATMENT_GAP:
         raise Refusal(
             _(
-                "{healer} has already tried to treat {patient} today. Someone else can, or wait a day.",
+                "{healer} has already tried to treat {patient} today. "
+                "Someone else can, or wait a day.",
                 healer=healer.name,
                 patient=patient.name,
             )

@@ -50,6 +50,8 @@ from pbp.rules.four_suits.wording import _
 
 _ASK = "#ask"
 """From a button: ask for the target and the weapon."""
+_THEN = "#then"
+"""Only ends the list of attackers."""
 _WITH = _.words("weapon", "with, using")
 _ARTICLE = _.words("weapon", "a, an, the, my, his, her, their")
 _MANNERS = {
@@ -80,7 +82,10 @@ class Declared:
         manners = (_MANNERS[key].message.partition(",")[0] for key in self.manners)
         weapon = f"with {self.weapon}" if self.weapon else ""
         return " ".join(
-            filter(None, (_ASK * self.asking, targets, by, weapon, *manners, self.difficulty))
+            filter(
+                None,
+                (by, _ASK if self.asking else _THEN, targets, weapon, *manners, self.difficulty),
+            )
         )
 
 
@@ -99,9 +104,9 @@ def _read(text: str, call: Call) -> tuple[Declared, str]:
 
 def _take(declared: Declared, text: str, call: Call) -> str | None:
     """Reads one more part, and returns what follows it."""
-    if text.startswith(_ASK):
-        declared.asking = True
-        return text.removeprefix(_ASK)
+    if text.startswith((_ASK, _THEN)):
+        declared.asking |= text.startswith(_ASK)
+        return text.removeprefix(_ASK).removeprefix(_THEN)
     for key, words in _MANNERS.items():
         if (rest := after_word(text, words)) is not None:
             declared.manners.append(key)

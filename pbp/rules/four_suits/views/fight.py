@@ -157,7 +157,17 @@ def changed(fact: FightChanged, scene: Scene) -> Iterator[Post]:
 
 @views.fact(FightEnded)
 def ended(fact: FightEnded, scene: Scene) -> Iterator[Post]:
-    yield Post(_("The fight is over."), icon="⚔️", notify=True)
+    extras = [one for one in scene.state.all(Character) if one.id in fact.extras]
+    buttons = [
+        [
+            Button(
+                _("Take {name} out of the story", name=word_group(band)),
+                Invoke("retire", group_handle(band[0])),
+            )
+        ]
+        for band in bands(extras)[:_MOST_GROUPS]
+    ]
+    yield Post(_("The fight is over."), buttons=buttons, icon="⚔️", notify=True)
 
 
 @views.fact(RoundBegan)

@@ -7,6 +7,7 @@ from pbp.api import (
     Button,
     Card,
     Character,
+    CheckFact,
     Choose,
     Clock,
     Gender,
@@ -38,6 +39,7 @@ from pbp.rules.four_suits.wounds import (
     Risk,
     RiskWaived,
     Treated,
+    Worsening,
 )
 
 views = Views()
@@ -147,7 +149,9 @@ def healed(fact: Healed, scene: Scene) -> Iterator[Post]:
     headline = _("{name} recovers: {health}", name=name, health=track)
     if fact.woke:
         headline = _("{name} comes round: {health}", name=name, health=track)
-    yield replace(seen(scene, fact.character, headline), icon="🩹", notify=fact.woke)
+    post = replace(seen(scene, fact.character, headline), icon="🩹", notify=fact.woke)
+    offstage = fact.by_itself and fact.character.npc and not fact.character.hidden
+    yield replace(post, to=scene.directors(secret=False)) if offstage else post
 
 
 @views.fact(Treated)
@@ -186,7 +190,9 @@ def life_or_death(question: LifeOrDeath, scene: Scene) -> Card:
 @views.card(Risk)
 def risk(question: Risk, scene: Scene) -> Card:
     character = scene.character(question.character)
+    checked = any(fact.check.context == Worsening() for fact in scene.happened(CheckFact))
     ask = [Button(_("Ask their player"), Choose("ask"))] if character.player else []
+    retire = Button(_("Take out of the story"), Invoke("retire", handle(character)))
     return Card(
         bold(_("{name}'s untreated wound may get worse", name=character.name)),
         lines(
@@ -196,5 +202,10 @@ def risk(question: Risk, scene: Scene) -> Card:
                 skill=scene.skill("general"),
             ),
         ),
-        [[Button(_("Roll"), Choose("roll")), *ask], [Button(_("Not this time"), Choose("waive"))]],
+        [
+            [Button(_("Roll"), Choose("roll")), *ask],
+            [Button(_("Not this time"), Choose("waive"))],
+            [retire] if character.npc else [],
+        ],
+        ending=_("Decided.") if scene.happened(RiskWaived) or checked else None,
     )

@@ -1,0 +1,44 @@
+"""Timers and setting files through `pbp run`."""
+
+from tests.e2e.tables import CHECK, DIE, having, open_game
+
+
+def test_a_reminder_and_a_healing_arrive_once_across_a_restart(own_program):
+    own_program.start()
+    game = open_game(own_program)
+    for line in ("/wound Jane 1 blunt", "/remind 4s", CHECK, "/time +23h 59min 55s"):
+        game.marta.say(game.table, line)
+    alert = game.ana.private.wait_for("#1")
+    game.table.wait_for("Time passes")
+    own_program.wait_until_delivered()
+    own_program.kill()
+    own_program.start()
+
+    nudge = game.ana.private.wait_for("Still waiting", after=alert)
+    assert not nudge.silent
+    game.table.wait_for("Healthy", after=game.table.wait_for("Lightly wounded"))
+    game.ana.press("Roll", game.ana.private)
+    assert "50% / 70%" in game.table.wait_for(DIE).text
+    own_program.settle()
+    assert len(having(game.table, "recovers")) == 1
+
+
+def test_a_reminder_goes_to_the_topic_of_its_game(program, api):
+    marta, ana = api.user("Marta"), api.user("Ana")
+    forum = api.group("Club", marta, ana, forum=True)
+    forum.add_bot(admin=True)
+    topic = forum.topic("Tombstone")
+    marta.say(topic, "/newgame Tombstone")
+    ana.say(topic, "/character Jane")
+    marta.say(topic, "/remind 1s")
+    marta.say(topic, "/turn Jane")
+    assert topic.wait_for("we are waiting").mentions == [ana.id]
+    ana.say(topic, "Jane spits.")
+    topic.wait_for("story is yours")
+
+
+def test_the_setting_file_goes_out_and_comes_back_edited(game):
+    game.marta.say(game.marta.private, "/setting file")
+    name, content = game.marta.private.wait_for("Edit it").document
+    game.marta.say(game.marta.private, "", document=(name, content.replace(b"Spades", b"Grit")))
+    assert "Grit" in game.table.wait_for("The skills are").text

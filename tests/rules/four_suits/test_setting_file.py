@@ -1,0 +1,128 @@
+"""A director's own setting."""
+
+import pytest
+
+from pbp.rules.four_suits.setting import setting_of
+
+
+@pytest.fixture
+def send(table, tmp_path):
+    def send(text, *, by="marta", encoding="utf-8", play=table.play):
+        (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+        return play(f"{by} (private)> :file {tmp_path / 'mine.toml'}")
+
+    return send
+
+
+def handed_out(table):
+    return table.play("marta (private)> /setting file").card("marta").file.content.decode()
+
+
+def test_the_file_handed_out_can_be_edited_and_sent_back(table, send):
+    text = handed_out(table).replace("Spades", "Grit").replace("lethal = 7", "lethal = 2")
+    text = "".join(line for line in text.splitlines(True) if not line.startswith("dynamite"))
+    assert "Grit" in send(f"# Mine.\n{text}")["table"]
+    assert handed_out(table) == f"# Mine.\n{text}"
+    assert "dynamite" not in setting_of(table.state).weapons
+    assert "♠ Grit" in table.play("marta> /check Jane grit\nmarta> /wound Doc 1 lethal")["ana"]
+    assert "Healthy" in table.play(":wait 2d")["table"]
+
+
+CHANGES = """[combat]
+brawl_damage = "level"
+[weapons.whip]
+name = "Látigo"
+damage = 1
+kind = "blunt"
+reach = "close"
+[weapons.knife]
+damage = 3
+[ladder]
+lowest = -1
+success = [10, 20, 30]
+at_least_partial = [40, 50, 60]
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CHANGES, "utf-8"),
+        (CHANGES.replace("\n", "\r\n"), "utf-16"),
+        (CHANGES.replace('= "', "= “").replace('"', "”"), "cp1252"),
+        (CHANGES.replace("[combat]", "[Combat]").replace(" = ", "\u00a0=\t"), "utf-8-sig"),
+    ],
+    ids=["clean", "notepad", "word", "sloppy"],
+)
+def test_a_short_file_changes_only_what_it_names(table, send, text, encoding):
+    send(text, encoding=encoding)
+    weapons = setting_of(table.state).weapons
+    assert (weapons["whip"].name, weapons["knife"].damage, weapons["rifle"].damage) == (
+        "Látigo",
+        3,
+        2,
+    )
+    alert = table.play("marta> /attack Doc by Jane")["ana"]
+    assert "30% success · 60%" in alert
+    assert "3 blunt levels" in alert
+    assert "# Game days" in handed_out(table)
+
+
+def test_a_shorter_healing_time_applies_to_open_wounds_and_undo_restores_the_setting(table, send):
+    table.play("marta> /wound Doc 1 lethal\n:wait 3d")
+    assert "Healthy" in send("[healing]\nlethal = 2")["table"]
+    table.play("marta> /undo")
+    assert (setting_of(table.state).healing.lethal, table.character("Doc").sheet.health.lost) == (
+        7,
+        1,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ('# Mine\n\nname = "Oops\n', "Line 3 of the file: I cannot read “name = "),
+        (
+            "[healing]\nblunt = 1\nlethal = 0",
+            "Line 3 of the file: healing.lethal: it must be a whole number from 1",
+        ),
+        (
+            "[healing]\n\nletal = 3\n",
+            "Line 3 of the file: healing.letal: I do not know “letal”. Did you mean lethal?",
+        ),
+        (
+            '[weapons.axe]\nkind = "sharp"',
+            "Line 2 of the file: weapons.axe.kind: I do not know “sharp”",
+        ),
+        (
+            '\n[weapons.whip]\nname = "Whip"',
+            "Line 2 of the file: weapons.whip: it lacks damage, kind, and reach",
+        ),
+        ('[weapons."látigo"]\ndamage = 1', "Line 1 of the file: weapons.látigo: a key has"),
+        (
+            "[ladder]\nlowest = 0\nsuccess = [\n 1,\n 200,\n]",
+            "Line 3 of the file: ladder.success: it must be a whole",
+        ),
+        ("[ladder]\nsuccess = [1, 2]", "as many numbers as success"),
+        ('[skills.social]\nname = "spades"', "same name as violence"),
+        ('[skills.luck]\nname = "Luck"', "I do not know “luck”"),
+        ("weapons = 3", "Line 1 of the file: weapons: it must be a table"),
+        ("[healing]\nlethal = 7", "changes nothing"),
+        ("", "empty"),
+        ("a = " + "[" * 5000, "I cannot read"),
+        ("#" * 70_000, "at most 64 kB"),
+    ],
+    ids=lambda value: value[:25],
+)
+def test_a_bad_file_is_refused_with_its_line_and_cause(table, send, text, why):
+    assert why in send(text, play=table.refuses)
+
+
+def test_a_fault_deep_in_the_whole_file_is_given_its_own_line(table, send):
+    lines = handed_out(table).replace("gruesome = 14", 'gruesome = "long"').splitlines()
+    number = lines.index('gruesome = "long"') + 1
+    assert f"Line {number} of" in send("\n".join(lines), play=table.refuses)
+
+
+def test_only_the_director_can_send_one(table, send):
+    assert "Only the director" in send("[healing]\nlethal = 1", by="ana", play=table.refuses)

@@ -1,0 +1,59 @@
+"""The example campaigns play from start to end, and tell the story that their comments promise."""
+
+from datetime import timedelta
+
+import pytest
+
+from pbp.api import CheckRolled
+from tests.support.catalogs import ROOT
+from tests.support.table import START
+
+STORIES = {
+    "tombstone": (
+        "en",
+        [
+            "🎲 #1 Calamity Jane: Partial success",
+            "bob, we are waiting for you",
+            "Rustler 1 loses 3 lethal levels",
+            "Doc Holliday loses 2 lethal levels",
+            "Doc Holliday's wounds are treated",
+            "bob plays Calamity Jane for a while",
+            "ana is back",
+            "Doc Holliday recovers: 🟩🟩🟩🟩 Healthy",
+            "Time is up",
+            "Calamity Jane: Partial success",
+        ],
+    ),
+    "sierra": (
+        "es",
+        [
+            "🎲 #1 La Güera: Fracaso",
+            "La Güera mejora: 🟩🟩🟩🟩 Sana",
+            "iván, te estamos esperando",
+            "La partida sigue sin la respuesta de iván",
+            "Minero 1 pierde 2 niveles contundentes",
+            "Herida grave",
+            "iván ha vuelto",
+            "Las heridas de La Güera quedan atendidas",
+            "Padre Anselmo se libra de: Fiebre",
+            "La Güera mejora: 🟩🟩🟩🟩 Sana",
+            "Gana Padre Anselmo",
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", STORIES)
+def test_a_month_long_campaign(new_table, name):
+    language, moments = STORIES[name]
+    table = new_table(language=language)
+    heard = table.play((ROOT / "examples" / f"{name}.pbp").read_text("utf-8"))
+    assert "✗" not in heard.toast
+    rest = heard["table"]
+    for moment in moments:
+        assert moment in rest
+        rest = rest.partition(moment)[2]
+    assert table.stage.now() - START > timedelta(days=28)
+    assert all(draw.scripted for event in table.events for draw in event.draws)
+    assert len(table.facts(CheckRolled)) > 5
+    table.assert_log_is_the_truth()
