@@ -65,11 +65,6 @@ class Scene:
     def directors(self, *, secret: bool) -> Privately:
         return Privately(self.state.game.directors, secret, as_directors=True)
 
-    def seat_of(self, character: Character) -> Privately:
-        """Whoever plays them."""
-        player = character.player
-        return self.directors(secret=False) if player is None else Privately((player,))
-
     def happened(self, kind: type[F]) -> list[F]:
         return [fact for fact in self.facts if isinstance(fact, kind)]
 

@@ -10,13 +10,16 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from pbp.chat.typed import clean
 from pbp.game import limits
 from pbp.game.text import Phrase, Refusal, _, listed
+from pbp.game.words import fold
 
 T = TypeVar("T")
-Path = Sequence[str | int]
+Path = Sequence[str]
 
 _CURLY = str.maketrans("“”„«»−", '"""""-')
+_FENCE = re.compile(r"^```\w*[ ]*$", re.MULTILINE)
 _KEY = re.compile(r"[a-z][a-z0-9-]{0,23}")
 _LONGEST_LIST = 200
 _MOST_ENTRIES = 40
@@ -29,53 +32,48 @@ class TomlFile:
 
     def convert(self, data: Mapping[str, Any], kind: type[T]) -> T:
         """Checks this file's data, perhaps merged with more, against a struct's annotations."""
-        self._check(data, inspect.type_info(kind), ())
-        return msgspec.convert(data, kind)
+        return msgspec.convert(self._checked(data, inspect.type_info(kind), ()), kind)
 
     def fault(self, path: Path, cause: Phrase) -> Refusal:
-        key = ".".join(str(part)[: limits.NAME] for part in path if isinstance(part, str))
+        key = ".".join(part[: limits.NAME] for part in path)
         return _fault(self._line_of(path), _("{key}: {cause}", key=key, cause=cause))
 
-    def _check(self, value: Any, wanted: inspect.Type, path: Path) -> None:
+    def _checked(self, value: Any, wanted: inspect.Type, path: Path) -> Any:
         match wanted:
             case inspect.UnionType(types):
-                fitting = (
-                    one
-                    for one in types
-                    if isinstance(one, inspect.DictType) == isinstance(value, dict)
-                )
-                self._check(value, next(fitting, types[0]), path)
+                table = isinstance(value, dict)
+                fitting = (one for one in types if isinstance(one, inspect.DictType) == table)
+                return self._checked(value, next(fitting, types[0]), path)
             case inspect.StructType(fields=fields) if isinstance(value, dict):
-                known = {field.name: field for field in fields}
-                for key, item in value.items():
-                    if key not in known:
-                        raise self.fault((*path, key), _not_one_of(key, list(known)))
-                    self._check(item, known[key].type, (*path, key))
+                known = {field.name: field.type for field in fields}
+                if unknown := [key for key in value if key not in known]:
+                    raise self.fault((*path, unknown[0]), _not_one_of(unknown[0], list(known)))
                 if missing := [f.name for f in fields if f.required and f.name not in value]:
                     raise self.fault(path, _("it lacks {keys}.", keys=listed(missing)))
+                return {k: self._checked(item, known[k], (*path, k)) for k, item in value.items()}
             case inspect.DictType(keys, values, least) if isinstance(value, dict):
                 if not (least or 0) <= len(value) <= _MOST_ENTRIES:
                     raise self.fault(path, _entries(least or 0, _MOST_ENTRIES))
-                for key, item in value.items():
-                    if not _KEY.fullmatch(key):
-                        cause = _(
-                            "a key has up to 24 small letters, digits or dashes, and no accents."
-                        )
-                        raise self.fault((*path, key), cause)
-                    self._check(key, keys, (*path, key))
-                    self._check(item, values, (*path, key))
+                if odd := [key for key in value if not _KEY.fullmatch(key)]:
+                    cause = _("a key has up to 24 small letters, digits or dashes, and no accents.")
+                    raise self.fault((*path, odd[0]), cause)
+                return {
+                    self._checked(key, keys, (*path, key)): self._checked(
+                        item, values, (*path, key)
+                    )
+                    for key, item in value.items()
+                }
             case inspect.VarTupleType(items, least, most) if isinstance(value, list):
                 if not (least or 0) <= len(value) <= (most or _LONGEST_LIST):
                     raise self.fault(path, _entries(least or 0, most or _LONGEST_LIST))
-                for position, item in enumerate(value):
-                    self._check(item, items, (*path, position))
-            case _:
-                if misfit := _misfit(value, wanted):
-                    raise self.fault(path, misfit)
+                return [self._checked(item, items, path) for item in value]
+        value = _as_meant(value, wanted)
+        if misfit := _misfit(value, wanted):
+            raise self.fault(path, misfit)
+        return value
 
     def _line_of(self, path: Path) -> int:
         """The line at which the key starts to exist, or else the nearest table around it."""
-        path = [part for part in path if isinstance(part, str)]
         while path and not _has(self.data, path):
             path = path[:-1]
         lines = self.text.split("\n")
@@ -88,6 +86,7 @@ class TomlFile:
 
 def read_toml(text: str) -> TomlFile:
     """Takes a word processor's curly quotes for straight ones, if that makes it readable."""
+    text = _FENCE.sub("", text)
     try:
         return TomlFile(text, _lowered(tomllib.loads(text)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -121,6 +120,19 @@ def _fault(line: int, cause: Phrase) -> Refusal:
     )
 
 
+def _as_meant(value: Any, wanted: inspect.Type) -> Any:
+    """A number or a truth value in quotes, or a keyword in another case, is still clear."""
+    word = fold(value).rstrip(".") if isinstance(value, str) else ""
+    match wanted:
+        case inspect.IntType() if re.fullmatch(r"[-+]?[0-9]{1,9}", word):
+            return int(word)
+        case inspect.BoolType() if word in ("true", "false"):
+            return word == "true"
+        case inspect.LiteralType(values) if word in values:
+            return word
+    return value
+
+
 def _misfit(value: Any, wanted: inspect.Type) -> Phrase | None:
     match wanted:
         case inspect.IntType(ge=least, le=most):
@@ -138,7 +150,8 @@ def _misfit(value: Any, wanted: inspect.Type) -> Phrase | None:
             fits = (
                 isinstance(value, str)
                 and 0 < len(value.strip()) <= limits.NAME
-                and value.isprintable()
+                and clean(value) == value
+                and "\n" not in value
             )
             cause = _("it must be text in quotes, of 1 to {most} characters.", most=limits.NAME)
         case inspect.VarTupleType():

@@ -58,7 +58,6 @@ class FightChanged(Fact, frozen=True, tag="four-suits.fight-changed/1"):
 
 
 class FightEnded(Fact, frozen=True, tag="four-suits.fight-ended/1"):
-    rounds: int
     extras: tuple[int, ...] = ()
     """The non-player characters who were in it."""
 
@@ -203,7 +202,7 @@ def end(draft: Draft) -> None:
     fight, extras = draft.get(Fight), tuple(one.id for one in fighters(draft) if one.npc)
     draft.drop(fight)
     hold(draft, "fight", held=False)
-    draft.tell(FightEnded(fight.round, extras))
+    draft.tell(FightEnded(extras))
 
 
 def spend_action(draft: Draft, id: int, *, dodging: bool = False) -> None:

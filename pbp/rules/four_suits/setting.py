@@ -147,4 +147,5 @@ def setting_of(state: State) -> Setting:
 
 @lru_cache(maxsize=256)
 def _parsed(text: str) -> Setting:
-    return msgspec.convert(read_toml(text).data, Setting)
+    file = read_toml(text)
+    return file.convert(file.data, Setting)

@@ -131,7 +131,8 @@ def test_when_their_target_falls_the_rest_of_a_group_may_choose_again(table):
 
 def test_more_of_a_group_are_numbered_on_with_its_skills_and_gear(table):
     table.play(
-        "marta> /npc Bandit x2 spades 3\nmarta> /item Bandit; rifle\nmarta> /wound Bandit 1 2 lethal"
+        "marta> /npc Bandit x2 spades 3\nmarta> /item Bandit; rifle\n"
+        "marta> /wound Bandit 1 2 lethal"
     )
     table.play("marta> /npc Bandit x1")
     third = table.character("Bandit 3")

@@ -51,8 +51,9 @@ at_least_partial = [40, 50, 60]
         (CHANGES.replace("\n", "\r\n"), "utf-16"),
         (CHANGES.replace('= "', "= “").replace('"', "”"), "cp1252"),
         (CHANGES.replace("[combat]", "[Combat]").replace(" = ", "\u00a0=\t"), "utf-8-sig"),
+        ("```toml\n" + CHANGES.replace("= 3", '= "3"').replace("blunt", "Blunt") + "```", "utf-8"),
     ],
-    ids=["clean", "notepad", "word", "sloppy"],
+    ids=["clean", "notepad", "word", "sloppy", "pasted"],
 )
 def test_a_short_file_changes_only_what_it_names(table, send, text, encoding):
     send(text, encoding=encoding)
