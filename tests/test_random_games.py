@@ -10,6 +10,7 @@ from pbp.api import Character, Check, Prompt
 from pbp.game.flows import Frame, addressees
 from pbp.game.schedule import timers
 from pbp.game.state import Status
+from pbp.service.timing import is_abandoned
 from pbp.store import cards
 from pbp.store.schema import seeds
 
@@ -74,9 +75,11 @@ def assert_sound(table):
         }
         assert {PEOPLE[member - 1] for member in addressees(state, prompt)} <= readers
 
+    live = [(row.kind, row.prompt, row.member, row.person) for row in table.timers if row.due]
+    assert len(live) == len(set(live))
     rows = {(row.kind, row.prompt, row.member): row for row in table.timers}
     wanted = {(timer.kind, timer.prompt, timer.member): timer.when for timer in timers(state)}
-    abandoned = any(row.kind == "silence" and row.due is None for row in rows.values())
+    abandoned = is_abandoned(state.game.deadline, table.timers, table.stage.now())
     assert set(rows) <= set(wanted)
     assert {key[0] for key in set(wanted) - set(rows)} <= ({"deadline"} if abandoned else set())
     assert all(rows[key].due == when for key, when in wanted.items() if isinstance(when, datetime))

@@ -99,7 +99,7 @@ from pbp.game.text import (
     signed,
     spaced,
 )
-from pbp.game.turns import DONE, Turn
+from pbp.game.turns import DONE, Turn, withdraw_turns
 from pbp.game.words import Term, fold
 
 __all__ = [
@@ -239,5 +239,6 @@ __all__ = [
     "take_difficulty",
     "toggle",
     "update",
+    "withdraw_turns",
     "word_group",
 ]

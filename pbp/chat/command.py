@@ -97,6 +97,8 @@ class Command:
     """Listed by plain `/help`."""
     secret: bool = False
     """Whatever it answers goes to the sender in private."""
+    otherwise: Text | None = None
+    """For a director's command, what a player who types it probably wants."""
 
     @property
     def id(self) -> str:
@@ -112,9 +114,12 @@ def command(
     when: frozenset[Status] = UNENDED,
     featured: bool = False,
     secret: bool = False,
+    otherwise: Text | None = None,
 ) -> Callable[[Callable[[Call], Note | None]], Command]:
     """Declares the decorated function as a command. What it returns is the reply."""
-    return lambda run: Command(names, summary, run, access, args, example, when, featured, secret)
+    return lambda run: Command(
+        names, summary, run, access, args, example, when, featured, secret, otherwise
+    )
 
 
 class Invocation(Struct, frozen=True, omit_defaults=True):

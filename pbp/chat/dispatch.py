@@ -79,9 +79,8 @@ def _admit(command: Command, call: Call) -> None:
         raise Refusal(NO_GAME_OF_YOURS if call.private else NO_GAME_HERE)
     if command.access is Access.DIRECTOR and not call.directs:
         directors = call.scene.names(call.draft.game.directors)
-        raise Refusal(
-            _("Only the director can do that. Ask {names}, or see /help.", names=directors)
-        )
+        only = _("Only the director can do that. Ask {names}, or see /help.", names=directors)
+        raise Refusal(lines(only, command.otherwise))
     if command.access is Access.MEMBER and call.member not in members(call.draft):
         raise Refusal(_("You are not in this game yet. Join with /character."))
     if call.draft.game.status not in command.when:

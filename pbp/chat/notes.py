@@ -104,6 +104,8 @@ class Card:
     """What stays under the title once the document is gone, given the facts that removed it."""
     table_buttons: Rows = ()
     """More buttons, for when a private card has to be shown at the table."""
+    table_body: Phrase | None = None
+    """A shorter body for then."""
     discreet: bool = False
     """As it stands it shows a secret, so the table is no fallback for it."""
     task: Phrase | None = None

@@ -1,5 +1,6 @@
 """Finds the posts for a fact and the card for a document."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from pbp.chat.notes import Card, Place, Post, Privately
@@ -32,12 +33,19 @@ def card_of(document: Document, scene: Scene) -> Card | None:
     return cards[type(document)](document, scene) if type(document) in cards else None
 
 
+def first_post(facts: Sequence[Fact], scene: Scene) -> Post:
+    """What a step is known by."""
+    told = (post for fact in facts for post in posts_of(fact, scene))
+    return next(told, Post(_("The last step")))
+
+
+def is_secret(post: Post) -> bool:
+    return isinstance(post.to, Privately) and post.to.secret
+
+
 def _undone(undone: Undone, scene: Scene) -> Post:
-    """Names the step by its first post, to those who could read that post."""
-    told = (post for fact in undone.facts for post in posts_of(fact, scene))
-    first = next(told, Post(_("The last step")))
-    secret = isinstance(first.to, Privately) and first.to.secret
-    audience = scene.directors(secret=True) if secret else Place.TABLE
+    first = first_post(undone.facts, scene)
+    audience = scene.directors(secret=True) if is_secret(first) else Place.TABLE
     return Post(_("Undone: “{step}”", step=first.headline), to=audience, icon=UNDONE)
 
 

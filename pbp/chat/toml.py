@@ -89,7 +89,7 @@ def read_toml(text: str) -> TomlFile:
     text = _FENCE.sub("", text)
     try:
         return TomlFile(text, _lowered(tomllib.loads(text)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         if (straight := text.translate(_CURLY)) != text:
             return read_toml(straight)
         lines, place = text.rstrip().split("\n"), re.search(r"at line (\d+)", str(error))

@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 _COMMAND = re.compile(r"[\s\u200b\u200e\u200f]*/(\w+)(.*)", re.DOTALL)
+_OUT_OF_CHARACTER = re.compile(r"[(\[]? ?(?:ooc|off ?rol|off ?topic|fdj)\b", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u202a-\u202e]")
 _ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u3000]")
 
@@ -20,9 +21,10 @@ def split_command(text: str) -> tuple[str, str] | None:
 
 
 def is_aside(text: str) -> bool:
-    """Talk out of character: `((like this))` or `// like this`."""
+    """Talk out of character: `((like this))`, `// like this` or `ooc: like this`."""
     text = text.strip()
-    return text.startswith("//") or (text.startswith("((") and "))" not in text.rstrip(")"))
+    doubled = text.startswith("((") and "))" not in text.rstrip(")")
+    return doubled or text.startswith("//") or bool(_OUT_OF_CHARACTER.match(text))
 
 
 def decode_file(data: bytes) -> str:

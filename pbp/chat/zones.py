@@ -47,12 +47,29 @@ def zones_named(text: str) -> list[str]:
     if offset := _OFFSET.fullmatch(fold(text)):
         hours, sign = int(offset[2]), "+" if offset[1] == "+" else "-"
         return [f"{sign}{hours:02}:{offset[3] or '00'}"] if hours <= 14 else []
-    return _index().get(_key(text)) or _index().get(_key(text.partition(",")[0]), [])
+    city, _comma, country = text.partition(",")
+    in_both = [zone for zone in _named(city) if zone in _named(country)]
+    return _named(text) or in_both
 
 
 def zones_like(text: str) -> list[str]:
+    """Guesses, to be confirmed: near misses, or the halves of "city, country"."""
     close = get_close_matches(_key(text), _index(), n=3, cutoff=0.75)
-    return list(dict.fromkeys(zone for name in close for zone in _index()[name]))
+    city, _comma, country = text.partition(",")
+    guesses = [*_named(country)[:3], *_named(city)] or [z for name in close for z in _named(name)]
+    return list(dict.fromkeys(guesses))
+
+
+def _named(name: str) -> list[str]:
+    return _index().get(_key(name), [])
+
+
+def city_of(zone: str, language: str) -> str:
+    """Such as "Ciudad de México, México"."""
+    locale = Locale.parse(language)
+    city = locale.time_zones.get(zone, {}).get("city") or zone.rpartition("/")[2].replace("_", " ")
+    country = locale.territories.get(get_global("zone_territories").get(zone, ""))
+    return f"{city}, {country}" if country else city
 
 
 def _key(name: str) -> str:
@@ -64,7 +81,7 @@ def _index() -> dict[str, list[str]]:
     installed, territories = available_timezones(), get_global("zone_territories")
     locales = [Locale.parse(language) for language in languages()]
     index: defaultdict[str, list[str]] = defaultdict(list)
-    for zone in sorted(installed & set(territories)):
+    for zone in sorted(installed & set(territories), key=lambda zone: (zone not in _ALSO, zone)):
         if zone.startswith("Etc/"):
             continue
         names = {zone.rpartition("/")[2]}

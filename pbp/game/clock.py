@@ -21,6 +21,8 @@ class Clock(Document, frozen=True, tag="clock/1"):
     """Game hours per real hour."""
     holds: tuple[str, ...] = ()
     """Why a live clock is standing still, such as a pause."""
+    rung: int = 0
+    """How many alarms have rung, so that no undo turns the clock back past one."""
 
     @property
     def running(self) -> bool:

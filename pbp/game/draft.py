@@ -61,7 +61,7 @@ class Draft(State):
             return None
         number = self.next("event")
         step = None
-        if self.actor is not None and any(fact.undoable for fact in self._facts):
+        if self.actor is not None and self._is_a_step():
             tally = self.get(Tally)
             before = {
                 key: self.before.documents.get(key) for key in self._changed() if key != TALLY
@@ -71,6 +71,12 @@ class Draft(State):
         changes = {key: self.documents.get(key) for key in self._changed()}
         facts, draws = tuple(self._facts), tuple(self._draws)
         return Event(number, self.now, self.actor, changes, facts, draws, step)
+
+    def _is_a_step(self) -> bool:
+        """What an undo sets off is no new step, or the next undo would only take that back."""
+        earlier = self.before.find(Tally) or Tally(0)
+        undoing = self.get(Tally).last_step != earlier.last_step
+        return not undoing and any(fact.undoable for fact in self._facts)
 
     def _changed(self) -> list[str]:
         keys = {**self.before.documents, **self.documents}

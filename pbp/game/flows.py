@@ -172,15 +172,18 @@ def subject(state: State, prompt: Prompt) -> Character | None:
 def addressees(state: State, prompt: Prompt) -> tuple[int, ...]:
     """The members whom a prompt is put to. A director may also answer anyone else's."""
     about = None if prompt.director else subject(state, prompt)
+    if about and about.owner is not None and not prompt.owed:
+        return (about.owner,)
     if about and about.player is not None and not is_covered(state, about.player):
         return (about.player,)
     directors = state.game.directors
     return tuple(member for member in directors if not is_away(state, member)) or directors
 
 
-def owed_by(state: State, member: int) -> list[Prompt]:
+def owed_by(state: State, member: int, *, offers: bool = False) -> list[Prompt]:
+    """With `offers`, the prompts that they are free to ignore instead."""
     prompts = state.all(Prompt) if state.game.status is Status.PLAYING else []
-    return [prompt for prompt in prompts if prompt.owed and member in addressees(state, prompt)]
+    return [one for one in prompts if one.owed != offers and member in addressees(state, one)]
 
 
 def asking(state: State, kind: type[Q]) -> list[tuple[Prompt, Q]]:
@@ -271,6 +274,7 @@ def _ring(draft: Draft) -> bool:
         draft.alarm_time = None
         return False
     draft.alarm_time = alarm.at
+    draft.put(replace(draft.get(Clock), rung=draft.get(Clock).rung + 1))
     start(draft, alarm.flow)
     return True
 

@@ -45,7 +45,7 @@ class Option(Struct, frozen=True, omit_defaults=True):
     @property
     def matters(self) -> bool:
         """False for mere gear, which changes no check by itself."""
-        return bool(self.modifier or self.swap)
+        return bool(self.modifier or self.swap) or self.source is Source.CONDITION
 
 
 class Situation(Document, frozen=True, tag="situation/1"):

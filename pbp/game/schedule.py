@@ -8,7 +8,7 @@ from enum import StrEnum
 from msgspec.structs import replace
 
 from pbp.game import flows
-from pbp.game.absence import Absence, come_back, is_away
+from pbp.game.absence import Absence, come_back
 from pbp.game.clock import Clock
 from pbp.game.draft import Draft
 from pbp.game.flows import Prompt
@@ -24,6 +24,8 @@ class Kind(StrEnum):
     RETURN = "return"
     DEADLINE = "deadline"
     NUDGE = "nudge"
+    UNANSWERED = "unanswered"
+    """Tells a director of a prompt that waits for someone who is away with no date to return."""
     SILENCE = "silence"
     DIGEST = "digest"
 
@@ -69,8 +71,11 @@ def timers(state: State) -> Iterator[Timer]:
         if prompt.deadline and state.game.deadline:
             yield Timer(Kind.DEADLINE, prompt.deadline, prompt.id)
         for member in flows.addressees(state, prompt):
-            if prompt.remind and not is_away(state, member):
+            away = state.find(Absence, member)
+            if prompt.remind and away is None:
                 yield Timer(Kind.NUDGE, prompt.remind, prompt.id, member)
+            elif prompt.remind and away and away.until is None and not state.directs(member):
+                yield Timer(Kind.UNANSWERED, prompt.remind, prompt.id, member)
     for director in state.game.directors:
         yield Timer(Kind.SILENCE, SILENCE, member=director)
 

@@ -27,6 +27,9 @@ class LanguageChanged(Fact, frozen=True, tag="game.language-changed/1"):
 
 class SettingChanged(Fact, frozen=True, tag="game.setting-changed/1"):
     name: Name
+    changes: tuple[str, ...] = ()
+    """For an edited file, the keys that differ."""
+    discards_edits: bool = False
 
 
 class DirectorsChanged(Fact, frozen=True, tag="game.directors-changed/1"):
@@ -66,9 +69,10 @@ def set_language(draft: Draft, language: str) -> None:
     draft.tell(LanguageChanged(language))
 
 
-def set_setting(draft: Draft, setting: Term) -> None:
+def set_setting(draft: Draft, setting: Term, changes: tuple[str, ...] = ()) -> None:
+    edited = all(term.id != draft.game.setting for term in draft.rules.settings())
     draft.put(replace(draft.game, setting=setting.id))
-    draft.tell(SettingChanged(setting.name))
+    draft.tell(SettingChanged(setting.name, changes, edited and not changes))
 
 
 def set_directors(draft: Draft, directors: tuple[int, ...]) -> None:
@@ -77,7 +81,7 @@ def set_directors(draft: Draft, directors: tuple[int, ...]) -> None:
     draft.tell(DirectorsChanged(directors))
 
 
-def leave(draft: Draft, member: int) -> None:
+def leave(draft: Draft, member: int, removed_by: int | None = None) -> None:
     """Their characters stay, with their open prompts, and the director plays them."""
     directors = tuple(other for other in draft.game.directors if other != member)
     if not directors:
@@ -93,7 +97,7 @@ def leave(draft: Draft, member: int) -> None:
     if absence := draft.find(Absence, member):
         draft.drop(absence)
     names = tuple(character.name for character in owned)
-    draft.tell(MemberLeft(member, names, None if draft.actor == member else draft.actor))
+    draft.tell(MemberLeft(member, names, removed_by))
 
 
 def walk_out(draft: Draft, member: int) -> None:

@@ -92,7 +92,7 @@ class Rotating(Flow, frozen=True, tag="turn.rotating/1"):
 
 def give_turns(draft: Draft, characters: Sequence[Character], *, rotation: bool) -> None:
     """In place of any turns so far. A person with several characters is waited for once."""
-    _withdraw_all(draft)
+    withdraw_turns(draft)
     by_player: dict[int | None, Character] = {}
     for character in characters:
         by_player.setdefault(character.player, character)
@@ -102,7 +102,7 @@ def give_turns(draft: Draft, characters: Sequence[Character], *, rotation: bool)
 
 
 def stop_turns(draft: Draft) -> None:
-    _withdraw_all(draft)
+    withdraw_turns(draft)
     draft.tell(TurnsStopped())
 
 
@@ -112,7 +112,7 @@ def posted(draft: Draft, member: int) -> None:
             flows.respond(draft, prompt, Done(Passed()))
 
 
-def _withdraw_all(draft: Draft) -> None:
+def withdraw_turns(draft: Draft) -> None:
     for prompt, _question in flows.asking(draft, YourPost):
         flows.withdraw(draft, prompt)
 

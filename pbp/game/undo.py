@@ -21,14 +21,18 @@ def last_step(draft: Draft) -> int:
     return number
 
 
+def can_undo(draft: Draft, event: Event) -> bool:
+    """Only while all that the step changed is as it left it."""
+    assert event.step is not None
+    return all(
+        _as_it_was_left(draft.documents.get(key), event.changes[key]) for key in event.step.before
+    )
+
+
 def undo(draft: Draft, event: Event) -> None:
     assert event.step is not None
     for key, before in event.step.before.items():
         current = draft.documents.get(key)
-        if not _as_it_was_left(current, event.changes[key]):
-            raise Refusal(
-                _("The last step cannot be undone: what it changed has changed again since.")
-            )
         if before is not None:
             draft.put(_reopened(draft, before, current) if isinstance(before, Prompt) else before)
         elif current is not None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from enum import StrEnum
 
+from pbp.chat.durations import duration
 from pbp.chat.language import translate
 from pbp.chat.message import Message
 from pbp.chat.notes import Card, Note
@@ -12,7 +13,7 @@ from pbp.chat.showing import card_of
 from pbp.chat.views.reminders import REMINDER, SNOOZE
 from pbp.game.flows import Prompt, addressees, may_answer
 from pbp.game.records import Document
-from pbp.game.text import Joined, Phrase, _, bold, joined, lines
+from pbp.game.text import Joined, Phrase, _, bold, joined, lines, spaced
 from pbp.game.undo import Undone
 from pbp.service import mail
 from pbp.service.sitting import Sitting, sittings_of
@@ -138,7 +139,8 @@ def _render(
     language = sitting.language_at(address)
     prompt = document if isinstance(document, Prompt) else None
     title = mail.headed(card.title, sitting, address)
-    text, rows = lines(title, card.body), card.buttons
+    body = (card.table_body if address.reader is None else None) or card.body
+    text, rows = lines(title, body, _deadline(sitting, prompt)), card.buttons
     if role is Role.REMINDER:
         text, rows = lines(bold(REMINDER), text), [*rows, SNOOZE]
     if prompt and address.reader is None and role is not Role.GUEST:
@@ -154,6 +156,12 @@ def _render(
     silent = not calls or sitting.hushed(address)
     message = mail.compose(Note(text, rows), language, sitting.id, prompt, silent=silent)
     return mail.pack(Message(translate(title, language))), message
+
+
+def _deadline(sitting: Sitting, prompt: Prompt | None) -> Phrase | None:
+    if prompt is None or prompt.deadline is None or sitting.state.game.deadline is None:
+        return None
+    return spaced("⌛", _("Time limit: {duration}.", duration=duration(prompt.deadline)))
 
 
 def _calling(sitting: Sitting, prompt: Prompt, text: Phrase) -> Joined:

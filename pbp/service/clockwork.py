@@ -16,6 +16,9 @@ from pbp.service.work import Work
 from pbp.store import timers
 from pbp.store.outbox import Letter
 
+_BRIEF = timedelta(hours=1)
+"""An outage that is not worth rewriting a timer of every game for."""
+
 
 def ring(work: Work, game: int) -> None:
     """Fires all of a game's due timers as one event, so that the table hears of them once."""
@@ -47,10 +50,11 @@ def arrive(sitting: Sitting, member: int) -> None:
 
 
 def recover(work: Work) -> timedelta:
-    """Returns how long the engine was down. Nobody could answer then, so deadlines move by it."""
+    """Returns how long the engine was down. That time counts for no deadline or silence."""
     alive = timers.last_alive(work.db)
     outage = max(work.now - alive, timedelta()) if alive else timedelta()
-    for row in timers.of_kind(work.db, Kind.DEADLINE):
+    silences = timers.of_kind(work.db, Kind.SILENCE) if outage > _BRIEF else []
+    for row in (*timers.of_kind(work.db, Kind.DEADLINE), *silences):
         timers.reschedule(work.db, row.id, row.stage, row.due and row.due + outage)
     timers.beat(work.db, work.now)
     return outage

@@ -51,7 +51,8 @@ class Agenda:
     sitting: Sitting
     member: int
     owed: dict[int, Prompt] = field(default_factory=dict)
-    mention: bool = False
+    mention: bool = True
+    """All that is owed has reached its mention at the table."""
     overdue: list[Owed] = field(default_factory=list)
     silent: bool = False
 
@@ -120,11 +121,13 @@ class Round:
         prompt = state.get(Prompt, row.prompt)
         assert prompt.remind is not None
         following = row._replace(stage=row.stage + 1, due=work.now + prompt.remind)
-        if row.member == agenda.member:
-            agenda.owed[prompt.id] = prompt
-            agenda.mention |= row.stage == Stage.MENTION and not prompt.secret
-        elif state.directs(agenda.member):
+        if row.member != agenda.member:
             agenda.overdue.append(Owed(prompt, row.member))
+            if is_away(state, agenda.member):
+                timers.reschedule(work.db, row.id, row.stage, following.due)
+            return
+        agenda.owed[prompt.id] = prompt
+        agenda.mention &= row.stage == Stage.MENTION and not prompt.secret
         if row.stage == Stage.NUDGE or (row.stage == Stage.MENTION and state.directs(row.member)):
             timers.reschedule(work.db, row.id, following.stage, following.due)
         elif row.stage == Stage.MENTION:
@@ -136,7 +139,7 @@ class Round:
     def _tell(self, person: PersonRow, agendas: list[Agenda], digest: bool) -> None:
         only = agendas[0] if len(agendas) == 1 and not digest else None
         own = only if only and not only.overdue and not only.silent else None
-        if own and own.mention and len(own.public) == len(own.owed):
+        if own and own.mention:
             self._calls[own.sitting.id] += own.public
         elif own and len(own.owed) == 1:
             resend(own.sitting, list(own.owed.values()), own.member, Role.REMINDER)
@@ -145,6 +148,8 @@ class Round:
         else:
             for agenda in agendas:
                 self._calls[agenda.sitting.id] += agenda.public
+                if len(agenda.public) < len(agenda.owed):
+                    mail.beckon(agenda.sitting, agenda.member)
                 agenda.owed.clear()
                 for note in agenda.notes():
                     who = agenda.sitting.scene().people[agenda.member].mention

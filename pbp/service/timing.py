@@ -1,7 +1,7 @@
 """Keeps the rows of timers in step with what a game's state calls for."""
 
-from collections.abc import Collection
-from datetime import datetime
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
 
 from pbp.game.schedule import SILENCE, Kind, timers
 from pbp.service.sitting import Sitting
@@ -17,41 +17,64 @@ def synchronise(sitting: Sitting) -> None:
     wanted = {(t.kind.value, t.prompt, t.member): t.when for t in timers(sitting.state)}
 
     def holds(row: TimerRow) -> bool:
+        """A note that waits for someone who no longer directs does not, so its wait starts over."""
         when = wanted.get((row.kind, row.prompt, row.member))
-        return when is not None and (not isinstance(when, datetime) or when == row.due)
+        reader = sitting.member_of(row.person)
+        astray = row.due and reader not in (None, row.member, *sitting.state.game.directors)
+        return when is not None and not astray and (isinstance(when, timedelta) or when == row.due)
 
-    rows.remove(work.db, [row.id for row in stored if not holds(row)])
-    kept = {(row.kind, row.prompt, row.member) for row in stored if holds(row)}
-    # Without this, deadlines would play an abandoned game for ever.
-    abandoned = any(row.kind == Kind.SILENCE and row.due is None for row in stored)
+    stale = {(row.kind, row.prompt, row.member) for row in stored if not holds(row)}
+    kept = {(row.kind, row.prompt, row.member) for row in stored} - stale
+    rows.remove(work.db, [row.id for row in stored if (row.kind, row.prompt, row.member) in stale])
+    abandoned = is_abandoned(sitting.state.game.deadline, stored, work.now)
     for (kind, prompt, member), when in wanted.items():
         if (kind, prompt, member) not in kept and not (abandoned and kind == Kind.DEADLINE):
-            personal = kind in (Kind.NUDGE, Kind.SILENCE)
-            person = sitting.seats[member].person.id if personal else None
             due = when if isinstance(when, datetime) else work.now + when
-            add(work, TimerRow(0, sitting.id, kind, prompt, member, person, 0, due))
+            for person in _readers(sitting, Kind(kind), member):
+                add(work, TimerRow(0, sitting.id, kind, prompt, member, person, 0, due))
+
+
+def _readers(sitting: Sitting, kind: Kind, member: int) -> Sequence[int | None]:
+    if kind is Kind.UNANSWERED:
+        return [sitting.seats[director].person.id for director in sitting.state.game.directors]
+    return [sitting.seats[member].person.id if kind in (Kind.NUDGE, Kind.SILENCE) else None]
+
+
+def is_abandoned(deadline: timedelta | None, stored: Sequence[TimerRow], now: datetime) -> bool:
+    """Silent for a week or two deadlines. No new deadline starts, or it would play itself."""
+    silences = [row.due for row in stored if row.kind == Kind.SILENCE]
+    return deadline is not None and any(
+        due is None or now - (due - SILENCE) >= 2 * deadline for due in silences
+    )
 
 
 def heard(sitting: Sitting) -> None:
     """Someone has written or tapped, so the table is not silent."""
     rows.break_silence(sitting.work.db, sitting.id, sitting.work.now + SILENCE)
     sitting.work.due(sitting.work.now + SILENCE)
+    if sitting.state.game.deadline is not None:
+        synchronise(sitting)
 
 
 def start_over(
     sitting: Sitting, members: Collection[int], prompt: int | None, due: datetime
 ) -> bool:
-    """Takes some members' reminders back to the first. False if there are none."""
-    nudges = [
+    """Takes some members' reminders back to the first, but brings no first one forward.
+
+    False if there are none.
+    """
+    waiting = [
         row
         for row in rows.of_game(sitting.work.db, sitting.id)
-        if row.kind == Kind.NUDGE and row.member in members and prompt in (None, row.prompt)
+        if row.kind in (Kind.NUDGE, Kind.UNANSWERED)
+        if row.member in members and prompt in (None, row.prompt)
     ]
-    rows.remove(sitting.work.db, [row.id for row in nudges])
-    for row in {(row.prompt, row.member): row for row in nudges}.values():
-        person = sitting.seats[row.member].person.id
-        add(sitting.work, row._replace(person=person, stage=0, due=due))
-    return bool(nudges)
+    rows.remove(sitting.work.db, [row.id for row in waiting])
+    for row in {(row.prompt, row.member): row for row in waiting}.values():
+        later = max(due, row.due) if row.due and not row.stage else due
+        for person in _readers(sitting, Kind(row.kind), row.member):
+            add(sitting.work, row._replace(person=person, stage=0, due=later))
+    return bool(waiting)
 
 
 def plan_digest(work: Work, person: PersonRow, due: datetime | None) -> None:

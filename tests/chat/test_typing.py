@@ -29,6 +29,7 @@ def asked(table):
         "/check  @Ana   generales,  very hard: Up we go;",
         "/check “Calamity Jane” ♣️ very-hard Up we go",
         "/check\u00a0Ana climb very hard Up we go",
+        "/check all but Doc clubs dificultad 4 Up we go",
         "/check Jane very hard clubs Up we go",
         "/check Jane: clubs. Very hard. Up we go",
         "/check Jane; clubs; very hard; Up we go",
@@ -85,6 +86,8 @@ def test_a_slip_gets_a_button_that_keeps_the_rest(table, typed, button):
     [
         ("; +1 Rope, -1 Rain, +2 Hat", "", [1, -1, 2]),
         ("-1", "", [-1]),
+        ("; +1 Rope -1 Rain", "", [1, -1]),
+        ("Go; Rope +1 Rain -1", "Go", [1, -1]),
         ("Shoot, +1 Rope", "Shoot", [1]),
         ("Shoot +1 Rope\nmarta> [Yes]", "Shoot", [1]),
         ("It is -10 outside\nmarta> [No]", "It is -10 outside", []),

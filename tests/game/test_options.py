@@ -93,8 +93,8 @@ def test_an_item_dropped_after_it_was_sent_for_approval_does_not_count(table):
 
 def test_a_condition_weighs_on_every_check_until_its_time_is_up(table):
     table.play("marta> /condition Jane; Poisoned -1 for 2 days\nmarta> /condition Jane; enferma")
-    assert "Conditions: Poisoned −1, Ill" in table.play("ana> /sheet")["table"]
+    assert "Conditions: Poisoned −1 for 2 days, Ill" in table.play("ana> /sheet")["table"]
     table.play("marta> /check Jane spades\nana> [Roll]")
     assert table.odds == (50, 70)
-    assert "no longer: Poisoned" in table.play(":wait 2d")["table"]
+    assert "rid of: Poisoned" in table.play(":wait 2d")["table"]
     assert [perk.known for perk in table.character("Jane").perks] == ["ill"]

@@ -1,6 +1,6 @@
 """Taking steps back."""
 
-from pbp.api import Character, Check, CheckRolled
+from pbp.api import Character, Chat, Check, CheckRolled, Left, Sender
 
 ROLLED = "marta> /check Jane spades; +1 Hat\nana> [Hat]\nana> [Send]\nmarta> [Approve]"
 
@@ -48,3 +48,21 @@ def test_a_private_roll_is_not_the_directors_to_undo_or_see(table):
     heard = table.play("marta> /item Jane; Hat\nana (private)> /roll d20 secret\nmarta> /undo")
     assert "secret" not in heard.everything("table") + heard.everything("marta")
     assert table.state.get(Character, 1).perks == ()
+
+
+def test_a_step_that_time_has_built_on_is_refused_by_name(table):
+    table.play("marta> /wound Jane 1 blunt\n:wait 2d")
+    assert "cannot be undone" in table.refuses("marta> /undo")
+    assert "Jane takes 1 level" in table.refuses("marta> /undo")
+
+
+def test_the_clock_is_never_turned_back_past_a_healing(table):
+    table.play("marta> /wound Doc 2 blunt\nmarta> /time +23h\n:wait 2h")
+    assert "cannot be undone" in table.refuses("marta> /undo")
+
+
+def test_undo_gives_nothing_back_to_someone_who_has_left_the_chat(table):
+    table.play("marta> /check Jane spades\nana> /leave")
+    table.stage.receive(Left("left", Chat("#"), Sender("ana", "ana")), "ana")
+    table.play("marta> /undo")
+    assert table.character("Jane").owner is None

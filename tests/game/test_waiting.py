@@ -143,3 +143,13 @@ def test_every_setting_can_be_changed_with_buttons_alone(table):
         "Time zone: America/Lima", "Quiet hours: 23:00–09:00", "Daily digest: 20:00",
     ]  # fmt: skip
     assert "Only the director" in table.refuses("ana> [Reminders]")
+
+
+def test_skipping_grants_nothing_that_the_player_priced_themselves(table):
+    table.play("marta> /check Jane spades hard\nana> /option +3 Luck\nmarta> /skip Jane")
+    assert table.odds == (50, 70)
+
+
+def test_deadlines_come_back_when_a_silent_table_wakes(table):
+    table.play("marta> /deadline 2d\nmarta> /turn rotation\n:wait 12d\nmarta> Hello?")
+    assert "Time is up" in table.play(":wait 2d")["table"]

@@ -155,6 +155,7 @@ def test_an_hour_that_a_clock_change_skips_or_repeats_comes_once(start):
         ("UTC−3", ["-03:00"]),
         ("gmt +5:30", ["+05:30"]),
         ("Valencia", ["America/Caracas", "Europe/Madrid"]),
+        ("Guadalajara, España", []),
         ("+15", []),
         ("../../etc/passwd", []),
     ],
@@ -164,7 +165,7 @@ def test_a_time_zone_is_a_city_a_country_a_name_or_an_offset(typed, zones):
 
 
 def test_a_misspelt_city_gets_a_button(table):
-    assert "13:00" in table.play("ana> /timezone Madird\nana> [Europe/Madrid]")["table"]
+    assert "13:00" in table.play("ana> /timezone Madird\nana> [Madrid, Spain]")["table"]
 
 
 def test_a_post_puts_off_the_note_about_a_silent_table(table):
@@ -209,3 +210,52 @@ def test_an_outage_extends_a_deadline_and_the_table_is_told_of_it(table):
     assert heard["table"].count("recovers") == heard["table"].count("over 24 hours old") == 1
     assert "🎲" not in heard["table"] + table.play(":wait 19h 59min")["table"]
     assert "🎲" in table.play(":wait 1min")["table"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "understood"),
+    [
+        ("/diario a las 9 de la noche", "21:00"),
+        ("/digest 8:30 in the evening", "20:30"),
+        ("/silencio de 12 de la noche a 8 de la mañana", "00:00–08:00"),
+        ("/quiet 11-7\nana> [23:00]", "23:00–07:00"),
+        ("/quiet 11-7\nana> [11:00]", "11:00–07:00"),
+    ],
+)
+def test_hours_as_people_say_them(table, typed, understood):
+    assert f": {understood}" in table.play(f"ana (private)> {typed}")["ana"]
+
+
+def test_several_overdue_answers_make_one_note_whose_buttons_can_be_told_apart(table):
+    heard = table.play(f"{ASK}\nmarta> /turn Jane\n:wait 3d")
+    assert heard["marta"].count("has not answered") == 1
+    assert "2) Calamity Jane's turn" in heard["marta"]
+    assert "story is yours" in table.play("marta> [2) Skip]")["marta"]
+
+
+@pytest.mark.parametrize(
+    ("change", "told"), [("marta> /away 2d", "marta"), ("marta> /handover eve", "eve")]
+)
+def test_the_note_reaches_whoever_directs_when_they_are_there(table, change, told):
+    heard = table.play(f"eve> Hi\n{ASK}\n:wait 60h\n{change}\n:wait 5d")
+    assert heard[told].count("has not answered") == 1
+
+
+def test_the_director_hears_of_a_check_that_waits_for_someone_away_indefinitely(table):
+    heard = table.play(f"{ASK}\nana> /away\nana> [Until I am back]\n:wait 6d")
+    assert heard["marta"].count("ana is away") == 1
+    assert "🎲" in table.play("marta> [Skip]")["table"]
+
+
+def test_a_snooze_never_brings_a_first_reminder_forward(table):
+    table.play(f"{ASK}\nana> /snooze 1h")
+    assert notified(table.play(":wait 23h")) == []
+
+
+def test_a_prompt_is_not_called_out_at_the_table_before_its_private_nudge(table):
+    table.play(f"{ASK}\n:wait 1d\n{ASK}")
+    assert notified(table.play(":wait 1d")) == ["ana"]
+
+
+def test_an_outage_is_not_taken_for_the_tables_silence(table):
+    assert notified(table.restart(after=timedelta(days=30))) == []

@@ -12,6 +12,7 @@ from pbp.game.text import Phrase, Refusal, _
 
 ALL = _.words("who", "all, everyone, everybody")
 AND = _.words("list", "and")
+_BUT = _.words("list", "but, except")
 _TO = _.words("before a name", "for, to, the")
 _TIMES = re.compile(r"\s*[x×]\s?[0-9]{1,2}\b", re.IGNORECASE)
 
@@ -66,7 +67,13 @@ def read_characters(text: str, call: Call) -> tuple[list[Character], str]:
     if after is not None and not find(text, known, prefixes=False):
         if not party:
             raise Refusal(_("No player has a character yet. They join with /character."))
-        return party, after
+        if (others := after_word(after, _BUT)) is None or not find_cast(others, call, known):
+            return party, after
+        try:
+            spared, rest = read_characters(others, call)
+        except Unsure as unsure:
+            raise unsure.after("all but ") from None
+        return [character for character in party if character not in spared] or party, rest
     cast: dict[int, Character] = {}
     remaining: str | None = text
     for _name in range(limits.LIST):

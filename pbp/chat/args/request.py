@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from pbp.chat.args.basic import after_word, of_term, only
 from pbp.chat.args.cast import find_cast, handle, read_character
@@ -34,6 +35,13 @@ class Request:
     reason: str = ""
     options: tuple[Option, ...] = ()
 
+    @property
+    def whole_reason(self) -> str:
+        """An activity reads on into the reason: "Climb the wall"."""
+        if not self.activity or self.reason.lstrip('¿¡“«"')[:1].isupper():
+            return self.reason
+        return f"{self.activity.capitalize()} {self.reason}".strip()
+
     def __str__(self) -> str:
         """What has been read so far, as text that reads the same again."""
         rival = f"vs {handle(self.rival)} {self.rival_skill}" if self.rival else ""
@@ -61,10 +69,8 @@ def read_request(text: str, call: Call, *, opposed: bool = False) -> Request:
         reason, options = read_circumstances(text, Source.SITUATION)
     except Unsure as unsure:
         raise unsure.after(f"{request} ") from None
-    if request.activity and not reason[:1].isupper():
-        reason = f"{request.activity.capitalize()} {reason}".strip()
     difficulty = request.difficulty or call.draft.rules.usual_difficulty(call.draft)
-    reason = reason or _excerpt(call.invocation.quote)
+    reason = reason or ("" if request.activity else _excerpt(call.invocation.quote))
     return replace(request, difficulty=difficulty, reason=reason, options=options)
 
 
@@ -158,7 +164,7 @@ def read_circumstances(text: str, source: Source) -> tuple[str, tuple[Option, ..
         shown = reason[stray.start() :][: limits.NAME]
         raise Unsure(_("Is “{text}” an option?", text=shown), answers)
     options: list[Option] = []
-    for piece in filter(None, map(str.strip, pieces)):
+    for piece in (one for joined in pieces for one in _each_option(joined.strip())):
         if has_modifier(piece):
             options.append(read_option(piece, source))
         elif not options:
@@ -169,6 +175,14 @@ def read_circumstances(text: str, source: Source) -> tuple[str, tuple[Option, ..
             )
     reason = reason.strip("; \n").replace(_NOT_A_SIGN, "")
     return limits.within(reason, limits.REASON), tuple(options)
+
+
+def _each_option(text: str) -> list[str]:
+    """Cuts "+1 Rope -1 Rain" before each modifier, and "Rope +1 Rain -1" after each."""
+    found = [one for one in MODIFIER.finditer(text) if one[0].lstrip("(")[1:2].isdigit()]
+    cuts = [one.start() if found[0].start() == 0 else one.end() for one in found]
+    pieces = (text[a:b].strip() for a, b in pairwise([0, *cuts, len(text)]))
+    return [piece for piece in pieces if piece] if len(found) > 1 else [text] * bool(text)
 
 
 def _unpunctuated(text: str) -> str:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from pbp.chat.args.cast import OWN_FIRST, PERSON, known_people, read_person
 from pbp.chat.command import Access, Arg, Call, Unsure, command
 from pbp.chat.durations import duration, is_duration, read_duration
+from pbp.chat.matching import find, similar
 from pbp.game import absence
 from pbp.game.absence import Absence
 from pbp.game.characters import members, owned_by, players
@@ -15,7 +16,8 @@ _OPEN_ENDED = "#open"
 
 def _read_who(text: str, call: Call) -> tuple[int, str]:
     """Oneself, unless a director names or replies to someone else."""
-    if not text or is_duration(text) or text == _OPEN_ENDED:
+    people = known_people(call)
+    if is_duration(text) or not (find(text, people) or similar(text, people)):
         return (call.directs and call.invocation.quoted) or call.member, text
     member, rest = read_person(text, call)
     if member != call.member and not call.directs:
@@ -75,7 +77,8 @@ def away(call: Call) -> None:
 def back(call: Call) -> None:
     member = call[_WHO]
     lent = any(character.borrower for character in owned_by(call.draft, member))
-    if not absence.is_away(call.draft, member) and not lent:
+    # Writing at all has already ended an absence that the director declared.
+    if member != call.member and not absence.is_away(call.draft, member) and not lent:
         raise Refusal(_("{name} is not away.", name=call.scene.name(member)))
     absence.come_back(call.draft, member)
 

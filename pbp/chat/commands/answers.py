@@ -97,8 +97,15 @@ def revise(call: Call) -> None:
     flows.respond(call.draft, prompt, flows.Done(prompt.question.sent_back("")))
 
 
-@command(_.words("command", "cancel"), _("Cancel a check"), Access.DIRECTOR, _DOOMED_CHECK)
+@command(
+    _.words("command", "cancel"),
+    _("Cancel a check; a player can cancel one that they started"),
+    Access.MEMBER,
+    _DOOMED_CHECK,
+)
 def cancel(call: Call) -> None:
+    if not call.directs and not call[_DOOMED_CHECK].voluntary:
+        raise Refusal(_("Only the director can cancel a check that they asked for."))
     flow.cancel(call.draft, call[_DOOMED_CHECK])
 
 

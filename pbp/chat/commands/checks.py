@@ -32,6 +32,7 @@ _CONTEST = Arg(
     _CAST,
     _TERMS,
     example=_("Jane climb hard Up the cliff; +1 Rope; -1 Rain"),
+    otherwise=_("For free dice use /roll, and for a check that is waiting for you, /pending."),
     when=PLAYING,
     featured=True,
 )
@@ -72,15 +73,12 @@ def _ask(call: Call, cast: list[Character], request: Request, *, secret: bool = 
     draft, rival = call.draft, request.rival
     if rival is not None and (len(cast) > 1 or cast[0] == rival):
         raise Refusal(_("An opposed check needs two different characters."))
-    terms = (request.difficulty, request.reason)
-    checks = [
-        Check(0, one.id, request.skill, *terms, request.options, rival.id if rival else None)
-        for one in cast
-    ]
+    terms = (request.skill, request.difficulty, request.whole_reason, request.options)
+    checks = [Check(0, one.id, *terms, against=rival.id if rival else None) for one in cast]
     if rival is not None:
-        checks.append(
-            Check(0, rival.id, request.rival_skill or request.skill, *terms, (), cast[0].id)
-        )
+        skill = request.rival_skill or request.skill
+        reason = request.reason if request.rival_skill else request.whole_reason
+        checks.append(Check(0, rival.id, skill, request.difficulty, reason, against=cast[0].id))
     flows.start(
         draft, Together(numbered(draft, checks, every=bool(rival), secret=secret), bool(rival))
     )

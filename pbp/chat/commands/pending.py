@@ -12,7 +12,9 @@ from pbp.game.state import Status
 from pbp.game.text import Phrase, Refusal, _, bold, dotted, lines, paragraphs
 
 _CARDS_RESENT = 10
-_MINE = optional(keyword(_("Whose?"), {True: WHOSE[False]}))
+_MINE = optional(
+    keyword(_("Whose?"), {"mine": WHOSE[False], "offers": _.words("pending", "offers")})
+)
 
 
 @command(
@@ -50,7 +52,9 @@ def _heading(call: Call, members: tuple[int, ...]) -> Phrase:
 
 def _mine(call: Call, seats: Sequence[Seat]) -> Note | None:
     """The oldest few of each game, since every card is a message."""
+    offers = [(seat, owed_by(seat.scene.state, seat.member, offers=True)) for seat in seats]
     owed = [(seat, owed_by(seat.scene.state, seat.member)) for seat in seats]
+    owed = offers if call[_MINE] == "offers" else owed
     for seat, prompts in owed:
         call.desk.show(seat.game, prompts[:_CARDS_RESENT])
     if more := sum(len(prompts[_CARDS_RESENT:]) for _seat, prompts in owed):
@@ -61,8 +65,9 @@ def _mine(call: Call, seats: Sequence[Seat]) -> Note | None:
                 more,
             )
         )
-    return (
-        None
-        if any(prompts for _seat, prompts in owed)
-        else Note(_("Nobody is waiting for you."), fleeting=True)
-    )
+    if any(prompts for _seat, prompts in owed):
+        return None
+    count = sum(len(prompts) for _seat, prompts in offers)
+    label = _.plural("See {count} optional offer", "See {count} optional offers", count)
+    buttons = [[Button(label, Invoke("pending", "offers"))]] if count and call.private else []
+    return Note(_("Nobody is waiting for you."), buttons, fleeting=True)

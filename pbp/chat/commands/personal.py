@@ -1,23 +1,32 @@
 """A person's own settings: time zone, quiet hours, digest and snooze."""
 
 import re
-from datetime import time
+from datetime import time, timedelta
 
 from msgspec.structs import replace
 
 from pbp.chat.args.basic import OFF, is_word
 from pbp.chat.command import Access, Arg, Call, Unsure, command
 from pbp.chat.durations import duration, wait_of
+from pbp.chat.language import every_spelling
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.chat.preferences import Preferences
-from pbp.chat.zones import zones_like, zones_named
+from pbp.chat.zones import city_of, zones_like, zones_named
 from pbp.game import limits
 from pbp.game.text import Phrase, Refusal, _, lines
+from pbp.game.words import fold
 
 _HOUR = re.compile(
     r"(?<![0-9])([0-9]{1,2})(?:[:.h]?([0-5][0-9]))?(?![0-9])\s*(?:([ap])\.?\s?m\b\.?)?",
     re.IGNORECASE,
 )
+_HALVES = {
+    "am": _.words("hour", "in the morning"),
+    "pm": _.words("hour", "in the afternoon, in the evening"),
+    "night": _.words("hour", "at night"),
+}
+_LONGEST_QUIET_HOURS = 16
+_LONGEST_SNOOZE = timedelta(weeks=1)
 _ZONES_OFFERED = 12
 
 
@@ -37,13 +46,17 @@ def _read_zone(text: str, call: Call) -> tuple[str, str]:
                 text=text,
             )
         )
-    answers = [(zone.replace("_", " "), zone) for zone in offered]
+    answers = [(city_of(zone, call.language), zone) for zone in offered]
     raise Unsure(_("Which do you mean by “{text}”?", text=text), answers, columns=1)
 
 
 def _hours(text: str, count: int) -> list[time] | None:
     """Times of day, such as 9, 9:30, 21h or 9pm."""
-    found = _HOUR.findall(text)
+    text = fold(text)
+    for half, words in _HALVES.items():
+        for word in sorted(map(fold, every_spelling(words)), key=len, reverse=True):
+            text = re.sub(rf"(?<=[0-9])h? ?{re.escape(word)}\b", half, text)
+    found = _HOUR.findall(text.replace("12night", "0").replace("night", "pm"))
     if len(found) != count or any(int(hour) > (12 if half else 24) for hour, _m, half in found):
         return None
     return [
@@ -65,7 +78,15 @@ def _read_quiet(text: str, call: Call) -> tuple[tuple[time, time] | None, str]:
     hours = _hours(text, 2)
     if hours is None or hours[0] == hours[1]:
         raise Refusal(_("Give two different times, such as 22:00-8:00 or 10pm to 8am."))
-    return (hours[0], hours[1]), ""
+    start, end = hours
+    unclear = 0 < start.hour < 12 and not re.match(r"\D*[0-9:.]+\s*a\.?\s?m", text, re.IGNORECASE)
+    if unclear and (end.hour - start.hour) % 24 > _LONGEST_QUIET_HOURS:
+        readings = ((start.replace(hour=start.hour + 12), ""), (start, "am"))
+        spans = [
+            (f"{one:%H:%M}–{end:%H:%M}", f"{one:%H:%M}{half}–{end:%H:%M}") for one, half in readings
+        ]
+        raise Unsure(_("Which do you mean by “{text}”?", text=text[: limits.NAME]), spans)
+    return (start, end), ""
 
 
 def _read_digest(text: str, call: Call) -> tuple[time | None, str]:
@@ -160,6 +181,8 @@ def _saved(call: Call, preferences: Preferences, said: Phrase, hours: object) ->
 def snooze(call: Call) -> Note:
     span = call[_SNOOZE]
     assert span is not None
+    if span > _LONGEST_SNOOZE:
+        raise Refusal(_("A snooze lasts a week at most. For longer, tell the table with /away."))
     if not call.desk.snooze(span):
         raise Refusal(_("You have no reminders to put off."))
     return Note(_("I will remind you in {duration}.", duration=duration(span)), fleeting=True)

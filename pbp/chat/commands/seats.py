@@ -62,4 +62,4 @@ def leave(call: Call) -> None:
 def remove(call: Call) -> None:
     if call[PERSON] not in members(call.draft):
         raise Refusal(_("{name} is not in the game.", name=call.scene.name(call[PERSON])))
-    table.leave(call.draft, call[PERSON])
+    table.leave(call.draft, call[PERSON], removed_by=call.member)

@@ -6,9 +6,10 @@ from pbp.chat.args.prompts import PROMPT, read_prompt
 from pbp.chat.command import PLAYING, Access, Arg, Call, Unsure, command
 from pbp.chat.durations import wait_of
 from pbp.chat.notes import Note
+from pbp.chat.views.waiting import word_awaited
 from pbp.game import flows, schedule, turns
 from pbp.game.characters import Character
-from pbp.game.text import Phrase, Refusal, _, lines, listed
+from pbp.game.text import Phrase, Refusal, _, lines
 from pbp.game.turns import Turn, YourPost
 
 _ROTATION = _.words("turn", "rotation, rotate, in order")
@@ -29,7 +30,7 @@ def _read_turn(text: str, call: Call) -> tuple[tuple[list[Character], bool] | No
             *party_answers(call),
             *([(_("Stop waiting"), "end")] if waited else []),
         ]
-        now = _("Waiting for a post by {names}.", names=listed(waited)) if waited else None
+        now = word_awaited(waited) if waited else None
         raise Unsure(lines(now, _("Whose post should the table wait for?")), answers, missing=True)
     order = after_word(text, _ROTATION)
     try:

@@ -124,7 +124,9 @@ def retired(fact: CharacterRetired, scene: Scene) -> Iterator[Post]:
 def gained(fact: PerksGained, scene: Scene) -> Iterator[Post]:
     name, perks = fact.character.name, word_lasting(scene, fact.perks)
     if fact.perks[0].source is Source.CONDITION:
-        yield seen(scene, fact.character, _("{name} is now: {state}", name=name, state=perks))
+        yield seen(
+            scene, fact.character, _("{name} has a new condition: {state}", name=name, state=perks)
+        )
     elif fact.character.npc:
         yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name), perks)
     else:
@@ -138,7 +140,7 @@ def lost(fact: PerkLost, scene: Scene) -> Iterator[Post]:
         yield seen(
             scene,
             fact.character,
-            _("{name} is no longer: {state}", name=name, state=fact.perk.name),
+            _("{name} is rid of: {state}", name=name, state=fact.perk.name),
         )
     elif fact.character.npc:
         yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name))

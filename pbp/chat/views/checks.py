@@ -10,7 +10,7 @@ from pbp.chat.scene import Scene, Views, label
 from pbp.chat.views.options import word_option
 from pbp.game.characters import Character
 from pbp.game.checks.approval import SKILL, Approval, Page
-from pbp.game.checks.check import Check, Selection, attempt, available, needs_approval
+from pbp.game.checks.check import Check, Selection, attempt, available, needs_approval, obstacle
 from pbp.game.checks.flow import (
     CheckCancelled,
     CheckFact,
@@ -22,7 +22,7 @@ from pbp.game.checks.flow import (
 from pbp.game.checks.pick import Pick
 from pbp.game.flows import addressees
 from pbp.game.options import Option, Source, is_trusted
-from pbp.game.text import Phrase, _, bold, dotted, italic, joined, lines, listed, signed, spaced
+from pbp.game.text import Phrase, _, bold, dotted, italic, joined, lines, signed, spaced
 
 views = Views()
 
@@ -51,7 +51,7 @@ def at_the_table(check: Check, scene: Scene) -> Card | None:
     if check.secret or not all(scene.people[member].reachable for member in players):
         return None
     waiting = _("Waiting for {names}.", names=scene.names(addressees(scene.state, prompt)))
-    buttons = _directing(scene, check, prompt.question, answer=True)
+    buttons = _directing(scene, check, prompt.question, on_the_alert=False)
     return _card(scene, check, lines(_context(scene, check), waiting), buttons)
 
 
@@ -69,7 +69,7 @@ def alert(pick: Pick, scene: Scene) -> Card:
             Button(_("Write an option"), Invoke("option", check.label)),
         ],
         [Button(_("Send") if sending else _("Roll"), Choose("go"))],
-        [_cancel(check)] if by_director else [],
+        [_cancel(check)] if by_director or check.voluntary else [],
     ]
     if pick.debating:
         others = (term for term in scene.system.skills(scene.state) if term.id != pick.skill)
@@ -86,7 +86,7 @@ def alert(pick: Pick, scene: Scene) -> Card:
         if offered and not (pick.chosen or pick.debating)
         else None,
     )
-    extra = () if by_director else _directing(scene, check, pick, answer=False)
+    extra = () if by_director else _directing(scene, check, pick, on_the_alert=True)
     own = (Source.ABILITY, Source.ITEM)
     known = available(scene.state, check, check.skill, pick.skill)
     discreet = scene.character(check.character).npc and any(o.source in own for o in known)
@@ -155,13 +155,12 @@ def _prices(scene: Scene, option: Option) -> list[Button]:
 
 
 def _context(scene: Scene, check: Check) -> Phrase:
-    rival = scene.state.find(Character, check.against) if check.against else None
-    others = ((label, scene.state.find(Character, id)) for label, id in check.also.items())
-    also = [f"{label} {character.name}" for label, character in others if character]
+    rival = (
+        scene.state.find(Character, check.against) if check.against and not check.context else None
+    )
     return lines(
         _("Against {name}", name=rival.name) if rival else None,
         italic(check.reason),
-        _("With: {checks}", checks=listed(also)) if also else None,
         spaced("⚠️", check.warning) if check.warning else None,
     )
 
@@ -187,10 +186,22 @@ def _standing(scene: Scene, check: Check, selection: Selection) -> Phrase:
         _("Applies: {modifiers}", modifiers=joined(", ", fixed)) if fixed else None,
         scene.system.word_chances(chances) if chances else None,
         scene.system.word_stakes(scene, tried),
+        *_followers(scene, check, selection),
     )
 
 
-def _directing(scene: Scene, check: Check, question: object, *, answer: bool) -> Rows:
+def _followers(scene: Scene, check: Check, selection: Selection) -> list[Phrase]:
+    """The checks that the same tap rolls, with whatever sets each apart."""
+    entries: list[Phrase] = []
+    for other in (one for one in check.also if obstacle(scene.state, one) is None):
+        tried = attempt(scene.state, other, selection)
+        odds = " / ".join(map(percent, scene.system.chances(scene.state, tried)))
+        reason = other.reason if other.reason != check.reason else None
+        entries.append(dotted(f"{other.label} {tried.character.name}", reason, odds))
+    return [_("The same tap rolls:"), *entries] if entries else []
+
+
+def _directing(scene: Scene, check: Check, question: object, *, on_the_alert: bool) -> Rows:
     """The director's shortcuts, while a player has the alert."""
     if not isinstance(question, Pick):
         return [[Button(_("Change my picks"), Invoke("revise", check.label)), _cancel(check)]]
@@ -198,13 +209,10 @@ def _directing(scene: Scene, check: Check, question: object, *, answer: bool) ->
         return [[_cancel(check)]]
     offered = (option for option in question.offered(scene.state) if option not in question.written)
     waits = not check.allowed and needs_approval(scene.state, check, Selection(tuple(offered)))
-    return [
-        [Button(_("Allow its options"), Invoke("allow", check.label))] if waits else [],
-        [
-            *([Button(_("Answer for them"), Invoke("answer", check.label))] if answer else []),
-            _cancel(check),
-        ],
-    ]
+    allow = [Button(_("Allow its options"), Invoke("allow", check.label))] if waits else []
+    if on_the_alert:
+        return [allow, [] if check.voluntary else [_cancel(check)]]
+    return [allow, [Button(_("Answer for them"), Invoke("answer", check.label)), _cancel(check)]]
 
 
 def _cancel(check: Check) -> Button:
@@ -223,7 +231,9 @@ def _card(
 ) -> Card:
     title = word_title(scene, check, scene.character(check.character).name)
     facts = [fact for fact in scene.happened(CheckFact) if fact.check.id == check.id]
-    return Card(title, body, buttons, _ending(scene, facts), table_buttons, discreet, task)
+    return Card(
+        title, body, buttons, _ending(scene, facts), table_buttons, discreet=discreet, task=task
+    )
 
 
 def _ending(scene: Scene, facts: Sequence[CheckFact]) -> Phrase | None:

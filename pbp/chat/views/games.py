@@ -96,7 +96,12 @@ def language(fact: LanguageChanged, scene: Scene) -> Iterator[Post]:
 def setting(fact: SettingChanged, scene: Scene) -> Iterator[Post]:
     headline = _("Setting: {name}", name=fact.name)
     skills = listed(map(label, scene.system.skills(scene.state)))
-    yield Post(headline, _("The skills are {skills}.", skills=skills))
+    details = lines(
+        _("The skills are {skills}.", skills=skills),
+        _("Changed: {keys}.", keys=listed(fact.changes)) if fact.changes else None,
+        _("It replaces your edited one, which /undo brings back.") if fact.discards_edits else None,
+    )
+    yield Post(headline, details)
 
 
 @views.fact(DirectorsChanged)

@@ -1,9 +1,12 @@
 """Options, the situation and what the director trusts."""
 
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 
+from pbp.chat.durations import duration
 from pbp.chat.notes import Post
 from pbp.chat.scene import Scene, Views
+from pbp.game.clock import Clock
 from pbp.game.options import Option, SituationCleared, SituationSet, Source, TrustChanged
 from pbp.game.state import Game
 from pbp.game.text import Phrase, _, joined, listed, signed, spaced
@@ -25,13 +28,16 @@ def word_options(scene: Scene, options: Iterable[Option]) -> Phrase:
 
 
 def word_lasting(scene: Scene, options: Iterable[Option]) -> Phrase:
-    """Options with the skill that each is limited to."""
+    """Options with the skill and the time that each is limited to."""
 
     def scoped(option: Option) -> Phrase:
-        if option.skill is None:
-            return word_option(scene, option)
-        skill = scene.skill(option.skill)
-        return _("{option} (on {skill})", option=word_option(scene, option), skill=skill)
+        named = word_option(scene, option)
+        if option.skill is not None:
+            named = _("{option} (on {skill})", option=named, skill=scene.skill(option.skill))
+        if option.until is not None:
+            left = max(option.until - scene.state.get(Clock).reading(scene.now), timedelta())
+            named = _("{option} for {duration}", option=named, duration=duration(left))
+        return named
 
     return joined(", ", map(scoped, options))
 

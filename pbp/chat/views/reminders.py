@@ -8,7 +8,8 @@ from pbp.chat.durations import duration
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.chat.scene import Scene
 from pbp.chat.showing import card_of
-from pbp.game.flows import Prompt, subject
+from pbp.game.absence import is_away
+from pbp.game.flows import Prompt
 from pbp.game.text import Phrase, _, bold, dotted, lines, spaced
 
 REMINDER = spaced("⏰", _("Still waiting for you"))
@@ -25,12 +26,12 @@ class Owed:
     member: int
 
 
-def word_entry(scene: Scene, prompt: Prompt) -> Phrase:
+def word_entry(scene: Scene, prompt: Prompt, mark: str = "•") -> Phrase:
     card = card_of(prompt, scene)
     assert card is not None
     waited = scene.now - prompt.opened_at
     age = duration(waited) if waited.total_seconds() >= 60 else None
-    return spaced("•", dotted(card.title, card.task, age))
+    return spaced(mark, dotted(card.title, card.task, age))
 
 
 def word_owed(scene: Scene, prompts: Sequence[Prompt]) -> Note:
@@ -44,24 +45,29 @@ def word_owed(scene: Scene, prompts: Sequence[Prompt]) -> Note:
 
 def word_overdue(scene: Scene, overdue: Sequence[Owed]) -> Note:
     """For the director, once the reminders have run out."""
-    text, rows = [], []
+    text: list[Phrase] = []
+    rows = []
+    overdue = sorted(overdue, key=lambda owed: owed.member)
     for position, owed in enumerate(overdue, start=1):
-        warning = _("{name} has not answered my reminders.", name=bold(scene.name(owed.member)))
-        about, handle = subject(scene.state, owed.prompt), prompt_handle(owed.prompt)
-        who = about.name if about and len(overdue) > 1 else None
-        text += [warning, word_entry(scene, owed.prompt)]
+        if position == 1 or owed.member != overdue[position - 2].member:
+            name = bold(scene.name(owed.member))
+            gone, mute = (
+                _("{name} is away.", name=name),
+                _("{name} has not answered my reminders.", name=name),
+            )
+            text.append(gone if is_away(scene.state, owed.member) else mute)
+        mark, handle = f"{position})" if len(overdue) > 1 else None, prompt_handle(owed.prompt)
+        text.append(word_entry(scene, owed.prompt, mark or "•"))
         if position <= _MOST_BUTTONS:
             rows += [
-                [Button(dotted(who, _("Answer for them")), Invoke("answer", handle))],
+                [Button(spaced(mark, _("Answer for them")), Invoke("answer", handle))],
                 [
-                    Button(dotted(who, _("Skip")), Invoke("skip", handle)),
-                    Button(dotted(who, _("Keep waiting")), Invoke("wait", handle)),
+                    Button(spaced(mark, _("Skip")), Invoke("skip", handle)),
+                    Button(spaced(mark, _("Keep waiting")), Invoke("wait", handle)),
                 ],
             ]
-    return Note(
-        lines(*text, _("Skipping goes on with no more from them: a check is rolled as it stands.")),
-        rows,
-    )
+    hint = _("Skipping goes on with no more from them: a check is rolled as it stands.")
+    return Note(lines(*text, hint), rows)
 
 
 def word_silence(scene: Scene) -> Note:

@@ -1,6 +1,6 @@
 """Turns, absences, reminders and deadlines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from pbp.chat.durations import duration
@@ -27,11 +27,23 @@ def word_deadlines(wait: timedelta | None) -> Phrase:
     return _("Deadlines: after {duration}, the game goes on by itself.", duration=duration(wait))
 
 
+def word_awaited(names: Sequence[str]) -> Phrase:
+    return _.plural(
+        "Waiting for a post by {names}.",
+        "Waiting for posts by {names}.",
+        len(names),
+        names=listed(names),
+    )
+
+
 @views.card(YourPost)
 def your_post(question: YourPost, scene: Scene) -> Card:
     return Card(
         bold(_("{name}'s turn", name=scene.character(question.character).name)),
-        _("The table is waiting for your post. Writing there ends your turn."),
+        _(
+            "The table is waiting for your post. "
+            "Writing there ends your turn, except ((like this))."
+        ),
         [[Button(_("Done"), Choose(DONE))]],
         ending=_("This turn is over."),
         task=_("to post"),
@@ -43,12 +55,12 @@ def given(fact: TurnsGiven, scene: Scene) -> Iterator[Post]:
     if fact.rotation:
         yield Post(_("Turns go round: {order}.", order=joined(" → ", fact.names)))
     else:
-        yield Post(_("Waiting for a post by {names}.", names=listed(fact.names)))
+        yield Post(word_awaited(fact.names))
 
 
 @views.fact(TurnCame)
 def came(fact: TurnCame, scene: Scene) -> Iterator[Post]:
-    yield Post(_("Waiting for a post by {names}.", names=fact.name))
+    yield Post(word_awaited([fact.name]))
 
 
 @views.fact(TurnEnded)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
-from pbp.game.checks.check import Check, Selection, attempt
+from pbp.game.checks.check import Check, Selection, attempt, is_grave
 from pbp.game.checks.pick import Pick
 from pbp.game.draft import Draft
 from pbp.game.flows import NO_SUCH_CHOICE, Done, Question
@@ -48,7 +48,7 @@ class Approval(Question, frozen=True, tag="check.approval/1"):
         """Grants what the engine offered, but nothing that the player wrote or proposed."""
         written = (option.key for option in self.asked.options if option.source is Source.WRITTEN)
         cautious = replace(self, struck=(*self.struck, *written, SKILL))
-        return Done() if draft.get(Check, self.check).warning else Done(cautious)
+        return Done() if is_grave(draft, draft.get(Check, self.check)) else Done(cautious)
 
     def answer(self, draft: Draft, choice: str) -> Approval | Done:
         options = {option.key: option for option in self.asked.options}

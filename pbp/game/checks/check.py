@@ -27,8 +27,10 @@ class Check(Document, frozen=True, tag="check/1"):
     """A player raised it, so it needs approval even with no option chosen."""
     warning: Name | None = None
     """Something that the director must confirm, whatever they have approved ahead."""
-    also: dict[str, int] = {}
-    """The checks that are rolled with this one's answer: each one's character, by label."""
+    voluntary: bool = False
+    """Its player may call it off."""
+    also: "tuple[Check, ...]" = ()
+    """The checks that are rolled with this one's answer."""
     effects: tuple[str, ...] = ()
     """Besides the roll, what its options may change."""
     context: Nested[Record] | None = None
@@ -92,15 +94,22 @@ def obstacle(state: State, check: Check) -> Name | None:
     return state.rules.obstacle(state, check)
 
 
+def is_grave(state: State, check: Check) -> bool:
+    """Whether it is too much to go ahead by default, with nobody having said so."""
+    rival = state.find(Character, check.against) if check.against else None
+    return bool(check.warning or (check.unconfirmed and rival and not rival.npc))
+
+
 def attempt(state: State, check: Check, selection: Selection) -> Attempt:
-    """An ability or item counts only while its character has it."""
+    """An option of the character's or of the rules' counts only while they still offer it."""
     character, skill = state.get(Character, check.character), selection.skill or check.skill
+    offered = [*character.perks, *state.rules.options(state, check)]
     chosen = [
         option
         for option in selection.options
         if option.skill in (None, skill)
-        if option.source not in (Source.ABILITY, Source.ITEM)
-        or any(same_name(option.name, perk.name) for perk in character.perks)
+        if option.source in (Source.SITUATION, Source.WRITTEN)
+        or any(same_name(option.name, other.name) for other in offered)
     ]
     swaps = [*(option for option in available(state, check, skill) if option.imposed), *chosen]
     skill = next((option.swap for option in swaps if option.swap), skill)

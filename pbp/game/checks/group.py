@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from pbp.game.characters import Character
 from pbp.game.checks.check import Check, Selection, obstacle
-from pbp.game.checks.flow import Checking, CheckRolled, check_number
+from pbp.game.checks.flow import CheckCancelled, Checking, CheckRolled, check_number
 from pbp.game.draft import Draft
 from pbp.game.flows import Done, Flow, Results, Wait
 from pbp.game.records import Fact
@@ -49,24 +49,29 @@ class AsOne(Flow, frozen=True, tag="check.as-one/1"):
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
         if not results:
-            also = {check.label: check.character for check in self.others}
             warnings = (check.warning for check in (self.first.check, *self.others))
-            lead = replace(self.first.check, also=also, warning=next(filter(None, warnings), None))
+            lead = replace(
+                self.first.check, also=self.others, warning=next(filter(None, warnings), None)
+            )
             first = replace(self.first, check=lead)
             return Wait(self, {"check": first})
         rolled = results["check"]
         rolls = (*self.rolls, rolled) if isinstance(rolled, CheckRolled) else self.rolls
-        others = [check for check in self.others if obstacle(draft, check) is None]
-        if not rolls or not others:
+        others = [check for check in self.others if rolls and obstacle(draft, check) is None]
+        for check in self.others:
+            if check not in others and (character := draft.find(Character, check.character)):
+                draft.tell(CheckCancelled(check, character.name, obstacle(draft, check)))
+        if not others:
             return Done(GroupRolled(rolls))
         following = Checking(others[0], settled=_following(rolls[0]))
         return Wait(AsOne(self.first, tuple(others[1:]), rolls), {"check": following})
 
 
 def _following(first: CheckRolled) -> Selection:
+    """Each keeps their own skill, unless another was proposed."""
     options = tuple(option for option in first.options if not option.imposed)
-    swapped = any(option.swap for option in options)
-    return Selection(options, None if swapped else first.skill)
+    own = first.skill == first.check.skill or any(option.swap for option in options)
+    return Selection(options, None if own else first.skill)
 
 
 class Together(Flow, frozen=True, tag="check.together/1"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from pbp.game.checks.check import Check, Selection, available, obstacle
+from pbp.game.checks.check import Check, Selection, available, is_grave, obstacle
 from pbp.game.draft import Draft
 from pbp.game.flows import NO_SUCH_CHOICE, Done, Question
 from pbp.game.options import Option, ensure_room, with_option
@@ -39,7 +39,11 @@ class Pick(Question, frozen=True, tag="check.pick/1"):
         return None if obstacle(draft, draft.get(Check, self.check)) is None else Done()
 
     def default(self, draft: Draft) -> Done:
-        return Done() if draft.get(Check, self.check).warning else Done(self.selection(draft))
+        """Whatever is ticked, but nothing that the player wrote or proposed and never sent."""
+        plain = replace(self, written=(), skill=None)
+        return Done(
+            None if is_grave(draft, draft.get(Check, self.check)) else plain.selection(draft)
+        )
 
     def answer(self, draft: Draft, choice: str) -> Pick | Done:
         match choice.split(":"):

@@ -49,9 +49,11 @@ def obstacle(state: State, check: Check) -> Phrase | None:
     match check.context:
         case Strike(id, _weapon, at_the_fallen):
             target = state.find(Character, id)
-            if target is None or health_of(target).fate is not Fate.ALIVE:
+            if target is None or health_of(target).fate is Fate.DEAD:
                 return _("The target is gone or dead. Choose another action.")
-            if not health_of(target).can_act and not at_the_fallen:
+            if health_of(target).fate is Fate.DYING or not (
+                health_of(target).can_act or at_the_fallen
+            ):
                 return _("{name} has fallen. Choose another action.", name=target.name)
         case Treatment(id):
             patient = state.find(Character, id)

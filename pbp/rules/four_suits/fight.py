@@ -30,6 +30,7 @@ from pbp.api import (
     is_away,
     reveal,
     start,
+    withdraw_turns,
 )
 from pbp.rules.four_suits.sheet import health_of
 
@@ -85,7 +86,7 @@ def standing(state: State) -> list[Character]:
 def is_busy(state: State, character: Character) -> bool:
     """Their action for the round is declared, and waits for its roll."""
     declared = (check for check in state.all(Check) if isinstance(check.context, Action))
-    return any(character.id in (check.character, *check.also.values()) for check in declared)
+    return any(one.character == character.id for check in declared for one in (check, *check.also))
 
 
 def yet_to_act(state: State) -> list[Character]:
@@ -97,12 +98,12 @@ def yet_to_act(state: State) -> list[Character]:
 
 def is_decided(state: State) -> bool:
     """One side has nobody standing, or in a fight with no sides, one fighter at most is."""
-    if state.get(Fight).goes_on:
-        return False
     sides, up = {one.npc for one in fighters(state)}, standing(state)
+    if not up or state.get(Fight).goes_on:
+        return not up
     if len(sides) > 1:
         return {one.npc for one in up} != sides
-    return len(up) < min(len(fighters(state)), 2) or not up
+    return len(up) < min(len(fighters(state)), 2)
 
 
 def due(state: State) -> list[Character]:
@@ -140,7 +141,7 @@ class Lull(Question, frozen=True, tag="four-suits.lull/1"):
     """Asks the director whether a fight with one side down is over."""
 
     def answer(self, draft: Draft, choice: str) -> Done:
-        if choice == GO_ON:
+        if choice == GO_ON and standing(draft):
             change(draft, replace(draft.get(Fight), goes_on=True))
         elif choice == STOP:
             end(draft)
@@ -191,6 +192,8 @@ def change(draft: Draft, fight: Fight) -> None:
     if began:
         hold(draft, "fight", held=True)
     draft.tell(FightChanged(began))
+    if began:
+        withdraw_turns(draft)
 
 
 def joined_by(fight: Fight, characters: Sequence[Character]) -> Fight:

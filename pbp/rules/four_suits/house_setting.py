@@ -1,14 +1,17 @@
 """Takes in a setting file that a director has edited."""
 
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from itertools import combinations
 from typing import Any
 
+import msgspec
 import tomlkit
 
-from pbp.api import Draft, Refusal, Term, TomlFile, fold, read_toml, set_setting
+from pbp.api import Draft, Refusal, Term, TomlFile, fold, listed, read_toml, set_setting
 from pbp.rules.four_suits.setting import HOUSE, HouseSetting, Setting, setting_of, text_of
 from pbp.rules.four_suits.wording import _
+
+_NEARLY_WHOLE = 3
 
 
 def load(draft: Draft, text: str) -> None:
@@ -17,16 +20,35 @@ def load(draft: Draft, text: str) -> None:
     text = file.text
     if not file.data:
         raise Refusal(_("That file is empty. Get the current one with /setting file."))
-    if not set(Setting.__struct_fields__) <= set(file.data):
+    missing = [section for section in Setting.__struct_fields__ if section not in file.data]
+    if 0 < len(missing) <= _NEARLY_WHOLE:
+        raise Refusal(
+            _(
+                "That looks like the whole setting, but it lacks {sections}. "
+                "Put that back, or send a file with only what changes.",
+                sections=listed(missing),
+            )
+        )
+    if missing:
         current = tomlkit.parse(text_of(draft))
         _merge(current, file.data)
         text = tomlkit.dumps(current)
     setting = file.convert(read_toml(text).data, Setting)
     _check(setting, file)
-    if setting == setting_of(draft):
+    changes = tuple(_differences(*map(msgspec.to_builtins, (setting_of(draft), setting))))
+    if not changes:
         raise Refusal(_("That file changes nothing. Edit it, save it, and send it again."))
     draft.put(HouseSetting(0, text))
-    set_setting(draft, Term(HOUSE, setting.name))
+    set_setting(draft, Term(HOUSE, setting.name), changes)
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    for section, value in new.items():
+        if section == "name" and value != old[section]:
+            yield section
+        elif section != "name":
+            keys = dict.fromkeys([*value, *old[section]])
+            yield from (f"{section}.{k}" for k in keys if value.get(k) != old[section].get(k))
 
 
 def _merge(current: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
@@ -57,7 +79,9 @@ def _check(setting: Setting, file: TomlFile) -> None:
         raise file.fault(("weapons",), _("one weapon, such as fists, needs always_at_hand = true."))
     for (one, first), (other, second) in combinations(setting.skills.items(), 2):
         if {*map(fold, Term(one, first.name).names)} & {*map(fold, Term(other, second.name).names)}:
-            raise file.fault(("skills", other), _("it has the same name as {other}.", other=one))
+            edited, kept = (other, one) if other in file.data.get("skills", ()) else (one, other)
+            cause = _("it has the same name as {other}.", other=kept)
+            raise file.fault(("skills", edited, "name"), cause)
     taken: dict[str, str] = {}
     for section in ("abilities", "weapons", "conditions"):
         for key in getattr(setting, section):

@@ -1,12 +1,13 @@
 """The things that are picked by name: skills, difficulties, gear and abilities."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from pbp.api import Option, Source, Term, as_name
+from pbp.api import Option, Source, Term, as_name, fold
 from pbp.rules.four_suits.setting import SHIPPED, Setting, shipped
 from pbp.rules.four_suits.wording import _
 
-DIFFICULTIES = (
+_DIFFICULTIES = (
     Term("very-easy", as_name(_("Very easy"))),
     Term("easy", as_name(_("Easy"))),
     Term("normal", as_name(_("Normal"))),
@@ -14,6 +15,10 @@ DIFFICULTIES = (
     Term("very-hard", as_name(_("Very hard")), ("very difficult", "dificilísimo")),
 )
 """Each is worth its position."""
+DIFFICULTIES = tuple(
+    replace(term, aliases=(*term.aliases, *as_name(_("difficulty {n}", n=worth)).values()))
+    for worth, term in enumerate(_DIFFICULTIES)
+)
 
 DAMAGE = Term("damage", as_name(_("damage")))
 
@@ -24,7 +29,9 @@ def skills(setting: Setting) -> list[Term]:
     for id, skill in setting.skills.items():
         usual = (shipped(other).skills[id] for other in SHIPPED)
         named = (Term(id, one.name, (*one.aliases, one.icon)) for one in (skill, *usual))
-        aliases = [word for term in named for word in term.names if word]
+        others = (Term(key, one.name).names for key, one in setting.skills.items() if key != id)
+        taken = {fold(word) for names in others for word in names}
+        aliases = [w for term in named for w in term.names if w and fold(w) not in taken]
         terms.append(
             Term(id, skill.name, tuple(aliases), setting.activities.get(id, ()), skill.icon)
         )

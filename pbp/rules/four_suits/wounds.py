@@ -230,7 +230,7 @@ def treatment(draft: Draft, healer: Character, patient: Character) -> Check:
         raise Refusal(_("That treatment is already waiting for its roll. See /pending."))
     difficulty = "hard" if health.lost > 2 else "normal" if health.lost == 2 else "easy"
     reason = as_name(_("Treats {name}", name=patient.name))
-    return Check(0, healer.id, "mental", difficulty, reason, context=context)
+    return Check(0, healer.id, "mental", difficulty, reason, voluntary=True, context=context)
 
 
 def treat(draft: Draft, rolled: CheckRolled, patient: Character) -> None:

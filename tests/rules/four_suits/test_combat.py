@@ -63,9 +63,9 @@ def test_a_lasso_catches_and_does_no_damage(table):
 def test_a_players_attack_needs_approval_and_shows_the_health_track(table):
     table.play("marta> /npc Thug\nmarta> /item Jane; revolver, Hollow points +1 damage")
     alert = table.play("ana> /attack Thug\nana> [Hollow points]")
-    assert "Damage: 4 lethal levels, or 3 on a partial" in alert.card("ana").text
+    assert "A hit does 4 levels of lethal damage, or 3 on a partial" in alert.card("ana").text
     heard = table.play("ana> [Send]\n:dice 71\nmarta> [Approve]")
-    assert "Thug loses 3 lethal levels.\n🟩🟥🟥🟥 Mortally wounded" in heard["table"]
+    assert "Thug takes 3 levels of lethal damage.\n🟩🟥🟥🟥 Mortally wounded" in heard["table"]
     assert len(heard.notified("table")) == 1
 
 
@@ -82,7 +82,7 @@ def test_a_players_attack_needs_approval_and_shows_the_health_track(table):
 def test_approval_can_be_given_ahead_but_not_for_a_weapon_they_lack_or_a_helpless_target(
     table, declared, button
 ):
-    assert table.play(f"marta> /npc Thug\n{declared}").labels("ana")[-1] == button
+    assert button in table.play(f"marta> /npc Thug\n{declared}").labels("ana")
 
 
 def test_por_names_the_attacker_only_before_a_name(table):
@@ -211,3 +211,56 @@ def test_an_attack_can_be_made_from_a_bare_command(table):
     table.play("marta> /npc Thug x2\nmarta> /item Jane; rifle, knife")
     heard = table.play("ana> /attack\nana> [Thug 2]\nana> [Knife]")
     assert "Attacks Thug 2: Knife" in heard["ana"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "weapon"),
+    [
+        ("a puñetazos", "Fists"),
+        ("de una patada", "Fists"),
+        ("with my rifle butt", "Improvised"),
+        ("I kick him\nana> [Fists]", "Fists"),
+        ("who dropped his knife\nana> [Revolver]", "Revolver"),
+    ],
+)
+def test_a_punch_never_turns_into_a_gunshot(table, typed, weapon):
+    table.play("marta> /npc Thug\nmarta> /item Jane; revolver")
+    assert f"Attacks Thug: {weapon}" in table.play(f"ana> /attack Thug {typed}")["ana"]
+
+
+def test_a_player_can_call_off_their_own_attack_and_choose_again(table):
+    table.play("marta> /npc Thug\nmarta> /fight\nana> [→ Thug]")
+    assert "someone else" in table.refuses("bob> /cancel 1")
+    assert "Dodge" in table.play("ana> [Cancel check]").labels("ana")
+
+
+def test_a_groups_alert_shows_each_attack_and_none_vanishes_unmentioned(table):
+    table.play("marta> /npc Thug x2 spades 2\nmarta> /wound Doc 3 blunt")
+    alert = table.play("marta> /attack Doc, Jane by Thug\nmarta> /cancel 1")
+    assert "#2 Thug 2 · Attacks Calamity Jane: Fists · 30% / 50%" in alert["marta"]
+    heard = table.play("marta> /attack Doc with Thugs\n:dice 1\nmarta> [Roll]")
+    assert "#4 Thug 2: cancelled.\nDoc Holliday has fallen" in heard["table"]
+
+
+def test_no_default_lets_one_player_attack_anothers_character(table):
+    table.play("marta> /deadline 1d\nana> /attack Doc\n:wait 3d")
+    assert table.state.all(Check) == table.facts(CheckRolled) == []
+
+
+def test_each_of_a_group_attacks_with_their_own_skill_and_the_options_of_their_own_weapon(table):
+    table.play("""
+        marta> /npc Thug x2 spades 1 clubs 3
+        marta> /item Thug 1; revolver
+        marta> /ability Thug 2; Cowboy
+        marta> /attack Doc by Thugs point-blank
+        :dice 100 100
+        marta> [Roll]
+    """)
+    rolled = [(one.skill, len(one.options)) for one in table.facts(CheckRolled)]
+    assert rolled == [("violence", 1), ("general", 0)]
+
+
+def test_a_fight_with_nobody_standing_always_asks_the_director(table):
+    table.play("marta> /npc Thug\nmarta> /fight Jane, Thug\nmarta> /wound Thug 4 blunt")
+    heard = table.play("marta> [Fight on]\nmarta> /wound Jane 4 blunt")
+    assert heard.labels("marta") == ["End the fight"]

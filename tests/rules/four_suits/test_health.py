@@ -180,3 +180,8 @@ def test_a_non_player_characters_recovery_is_news_for_the_director_alone(table):
     heard = table.play(":wait 1d")
     assert "Thug recovers" in heard["marta"]
     assert heard["table"] == ""
+
+
+def test_an_offer_that_was_missed_can_be_found_again(table):
+    table.play("marta> /wound Jane 2 lethal\n:wait 3d\nmarta (private)> /pending")
+    assert "may get worse" in table.play("marta> [1 optional offer]")["marta"]

@@ -65,7 +65,7 @@ def test_a_short_file_changes_only_what_it_names(table, send, text, encoding):
     )
     alert = table.play("marta> /attack Doc by Jane")["ana"]
     assert "30% success · 60%" in alert
-    assert "3 blunt levels" in alert
+    assert "3 levels of blunt" in alert
     assert "# Game days" in handed_out(table)
 
 
@@ -110,6 +110,7 @@ def test_a_shorter_healing_time_applies_to_open_wounds_and_undo_restores_the_set
         ("weapons = 3", "Line 1 of the file: weapons: it must be a table"),
         ("[healing]\nlethal = 7", "changes nothing"),
         ("", "empty"),
+        ("[healing]\nlethal = " + "9" * 5000, "I cannot read"),
         ("a = " + "[" * 5000, "I cannot read"),
         ("#" * 70_000, "at most 64 kB"),
     ],
@@ -127,3 +128,17 @@ def test_a_fault_deep_in_the_whole_file_is_given_its_own_line(table, send):
 
 def test_only_the_director_can_send_one(table, send):
     assert "Only the director" in send("[healing]\nlethal = 1", by="ana", play=table.refuses)
+
+
+def test_a_whole_file_with_a_section_missing_is_not_taken_for_a_short_one(table, send):
+    assert "lacks activities" in send(
+        handed_out(table).partition("[activities]")[0], play=table.refuses
+    )
+
+
+def test_a_name_moved_to_another_skill_means_only_that_one(table, send):
+    assert (
+        "Changed: skills.violence and skills.social"
+        in send('[skills.violence]\nname = "Hearts"\n[skills.social]\nname = "Charm"')["table"]
+    )
+    assert "♠ Hearts" in table.play("marta> /check Jane hearts")["ana"]

@@ -25,7 +25,10 @@ def ensure_due(call: Call, character: Character) -> None:
         return
     if is_busy(draft, character):
         raise Refusal(
-            _("{name}'s action is waiting for its roll. See /pending.", name=character.name)
+            _(
+                "{name}'s action is waiting for its roll. See /pending, or /cancel it.",
+                name=character.name,
+            )
         )
     if call.directs:
         return

@@ -12,6 +12,7 @@ from pbp.api import (
     Arg,
     AsOne,
     Call,
+    Candidate,
     Character,
     Checking,
     Option,
@@ -53,6 +54,7 @@ _ASK = "#ask"
 _THEN = "#then"
 """Only ends the list of attackers."""
 _WITH = _.words("weapon", "with, using")
+_BY_MEANS = _.words("weapon", "by means of")
 _ARTICLE = _.words("weapon", "a, an, the, my, his, her, their")
 _MANNERS = {
     attacks.BEHIND: _.words("manner", "from behind, behind, unaware, by surprise"),
@@ -142,27 +144,52 @@ def _prefixed(word: str, text: str, call: Call) -> tuple[list[Character], str]:
         raise unsure.after(word) from None
 
 
+def _weapons(call: Call) -> list[Candidate[Term]]:
+    weapons = setting_of(call.draft).weapons
+    return [of_term(Term(id, weapon.name, weapon.aliases)) for id, weapon in weapons.items()]
+
+
 def _take_weapon(declared: Declared, text: str, call: Call) -> str | None:
-    known = [
-        of_term(Term(id, w.name, w.aliases)) for id, w in setting_of(call.draft).weapons.items()
-    ]
-    named = after_word(text, _WITH)
+    """What a director attacks "with" may be the attacker rather than the weapon."""
+    known, named = _weapons(call), after_word(text, _WITH)
+    bare = named if named is not None else after_word(text, _BY_MEANS) or text
+    bare = after_word(bare, _ARTICLE) or bare
+    if (named is not None or declared.targets) and (found := find(bare, known, prefixes=False)):
+        declared.weapon = found.candidates[0].value.id
+        return found.rest
     if named is None:
-        found = find(text, known, prefixes=False) if declared.targets else None
-        declared.weapon = found.candidates[0].value.id if found else ""
-        return found.rest if found else None
+        return None
+    if call.directs and not declared.attackers and _names_someone(named, call):
+        declared.attackers, rest = _prefixed("by ", named, call)
+        return rest
     try:
-        weapon, rest = choose(after_word(named, _ARTICLE) or named, known, _("With what?"))
+        weapon, rest = choose(bare, known, _("With what?"))
     except Unsure as unsure:
         raise unsure.after("with ") from None
     declared.weapon = weapon.id
     return rest
 
 
+def _doubt_weapon(declared: Declared, rest: str, call: Call) -> None:
+    """Asks when told to, or when the description names another weapon than the likeliest."""
+    setting, attacker = setting_of(call.draft), declared.attackers[0]
+    theirs, words = attacks.weapons_of(setting, attacker), rest.partition(";")[0].split()[:40]
+    found = (find(word, _weapons(call), prefixes=False) for word in words)
+    named = [one.candidates[0].value.id for one in found if one]
+    ids = dict.fromkeys([*named, theirs[0]])
+    if declared.asking:
+        ids = dict.fromkeys(setting.weapons if attacker.npc else theirs)
+    if declared.asking or len(ids) > 1:
+        answers = [(setting.weapons[id].name, f"with {id} {rest}") for id in ids]
+        raise Unsure(_("With what?"), answers, discreet=attacker.npc and not declared.asking)
+
+
 def _complete(declared: Declared, rest: str, call: Call) -> None:
     """Asks for whatever is missing. Each answer is added to what has been read."""
     if not declared.attackers:
-        likely = [one for one in likely_actors(call) if one not in declared.targets]
+        likely = likely_actors(call)
+        if call.directs or len(likely) > 1:
+            likely = [one for one in likely if one not in declared.targets]
         if len(likely) != 1:
             raise _whom(
                 _("Who attacks?"), "by ", likely or _others(declared, call), rest, groups=True
@@ -179,13 +206,8 @@ def _complete(declared: Declared, rest: str, call: Call) -> None:
         if len(able) != 1:
             raise _whom(_("Attack whom?"), "", able or among, rest, groups=False)
         declared.targets = able
-    if declared.asking and not declared.weapon:
-        setting = setting_of(call.draft)
-        attacker = declared.attackers[0]
-        ids = setting.weapons if attacker.npc else attacks.weapons_of(setting, attacker)
-        raise Unsure(
-            _("With what?"), [(setting.weapons[id].name, f"with {id} {rest}") for id in ids]
-        )
+    if not declared.weapon:
+        _doubt_weapon(declared, rest, call)
 
 
 def _others(declared: Declared, call: Call) -> list[Character]:

@@ -43,13 +43,14 @@ _KIND = keyword(
 
 
 def _read_levels(text: str, call: Call) -> tuple[int, str]:
-    number = re.match(r"[;,]?\s*([-+−]?\d[\d.,]*)", text)
+    """The number may also come after the kind."""
+    number = re.search(r"(?<!\w)([-+−]?\d[\d.,]*)", text)
     if number is None:
         answers = [(str(levels), f"{levels} {text}") for levels in range(1, LEVELS + 1)]
         raise Unsure(_("How many levels?"), answers, missing=not text, columns=LEVELS)
     if number[1].strip("+,") not in map(str, range(1, _MOST_LEVELS + 1)):
         raise Refusal(_("Give a number of levels from 1 to {most}.", most=_MOST_LEVELS))
-    rest = text[number.end() :]
+    rest = (text[: number.start()] + text[number.end() :]).strip(" ;,")
     while (after := after_word(rest, _UNIT)) is not None:
         rest = after
     return int(number[1].strip("+,")), rest
@@ -119,6 +120,7 @@ def wound(call: Call) -> None:
     CHARACTERS,
     _LEVELS_TO_HEAL,
     example=_("Jane 1"),
+    otherwise=_("For first aid, use /treat."),
 )
 def heal(call: Call) -> None:
     hurt = [character for character in call[CHARACTERS] if health_of(character).lost]

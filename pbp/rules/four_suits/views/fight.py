@@ -51,7 +51,9 @@ def word_stakes(scene: Scene, attempt: Attempt) -> Phrase | None:
     if full.kind == "none":
         return _("A hit catches the target.") if strike.weapon.catches else None
     damage = word_damage(full.damage, Kind(full.kind))
-    return _("Damage: {damage}, or {partial} on a partial.", damage=damage, partial=partial.damage)
+    return _(
+        "A hit does {damage}, or {partial} on a partial.", damage=damage, partial=partial.damage
+    )
 
 
 def bands(characters: Sequence[Character]) -> list[list[Character]]:
@@ -92,10 +94,13 @@ def tracker(fight: Fight, scene: Scene) -> Card:
         Button(_("Add {name}", name=word_group(band)), Invoke("fight", group_handle(band[0])))
         for band in bands(outside)[-_MOST_GROUPS:]
     ]
+    mine = [Button(_("Show me my turn"), Invoke("pending", "mine"))]
+    left = len(rules.yet_to_act(scene.state))
+    summary = _.plural("Yet to act: {names}", "Yet to act: {names}", left, names=waiting)
     return Card(
         bold(spaced("⚔️", _("Fight, round {round}", round=fight.round))),
-        lines(_roster(scene), _("Yet to act: {names}", names=waiting) if waiting.parts else None),
-        [*grid(joining, 2), [Button(_("End the fight"), Invoke("fight", "end"))]],
+        lines(_roster(scene), summary if left else None),
+        [mine, *grid(joining, 2), [Button(_("End the fight"), Invoke("fight", "end"))]],
         ending=_("The fight is over."),
     )
 
@@ -105,17 +110,18 @@ def act(act: Act, scene: Scene) -> Card:
     actors = act.actors(scene.state)
     names = listed(map(word_group, bands(actors)))
     attacks = [row for band in bands(actors)[:_MOST_GROUPS] for row in _attacks(scene, band)]
+    hint = _("For anything else, tell it at the table and tap Done.")
     by = f"by {handle(actors[0])}" if len(actors) == 1 else ""
     return Card(
         bold(_("Round {round}: {names} to act", round=act.round, names=names)),
-        lines(_roster(scene), _("For anything else, tell it at the table and tap Done.")),
+        lines(_roster(scene), hint),
         [
             *attacks,
             [Button(_("Another attack…"), Invoke("attack", f"#ask {by}".strip()))],
             [Button(_("Dodge"), Choose(rules.DODGE)), Button(_("Done"), Choose(DONE))],
         ],
         ending=_("This turn is over.") if not scene.happened(CheckAsked) else _("Declared."),
-        task=_("to act"),
+        table_body=hint,
     )
 
 
@@ -144,14 +150,20 @@ def lull(question: Lull, scene: Scene) -> Card:
         Button(_("Fight on"), Choose(rules.GO_ON)),
     ]
     title = bold(_("One side is down. Is the fight over?"))
-    return Card(title, _roster(scene), [buttons], ending=_("Decided."), task=_("to decide"))
+    return Card(
+        title,
+        _roster(scene),
+        [buttons if rules.standing(scene.state) else buttons[:1]],
+        ending=_("Decided."),
+        task=_("to decide"),
+    )
 
 
 @views.fact(FightChanged)
 def changed(fact: FightChanged, scene: Scene) -> Iterator[Post]:
     if fact.began:
         yield Post(_("A fight begins."), sent=False)
-    else:
+    elif not any(other.began for other in scene.happened(FightChanged)):
         yield Post(_("The fight's tracker is updated."))
 
 

@@ -88,9 +88,15 @@ def word_track(character: Character) -> Phrase:
 
 def word_damage(levels: int, kind: Kind) -> Phrase:
     return {
-        Kind.BLUNT: _.plural("{count} blunt level", "{count} blunt levels", levels),
-        Kind.LETHAL: _.plural("{count} lethal level", "{count} lethal levels", levels),
-        Kind.GRUESOME: _.plural("{count} gruesome level", "{count} gruesome levels", levels),
+        Kind.BLUNT: _.plural(
+            "{count} level of blunt damage", "{count} levels of blunt damage", levels
+        ),
+        Kind.LETHAL: _.plural(
+            "{count} level of lethal damage", "{count} levels of lethal damage", levels
+        ),
+        Kind.GRUESOME: _.plural(
+            "{count} level of gruesome damage", "{count} levels of gruesome damage", levels
+        ),
     }[kind]
 
 
@@ -133,7 +139,7 @@ def _prognosis(scene: Scene, character: Character) -> Phrase | None:
 def hurt(fact: Hurt, scene: Scene) -> Iterator[Post]:
     character = fact.character
     headline = _(
-        "{name} loses {damage}.",
+        "{name} takes {damage}.",
         name=bold(character.name),
         damage=word_damage(fact.levels, fact.kind),
     )
@@ -150,7 +156,8 @@ def healed(fact: Healed, scene: Scene) -> Iterator[Post]:
     if fact.woke:
         headline = _("{name} comes round: {health}", name=name, health=track)
     post = replace(seen(scene, fact.character, headline), icon="🩹", notify=fact.woke)
-    offstage = fact.by_itself and fact.character.npc and not fact.character.hidden
+    reachable = any(scene.people[member].reachable for member in scene.state.game.directors)
+    offstage = fact.by_itself and fact.character.npc and not fact.character.hidden and reachable
     yield replace(post, to=scene.directors(secret=False)) if offstage else post
 
 
