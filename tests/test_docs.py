@@ -37,7 +37,9 @@ def reference():
         typed = plain(form(command), "en").replace("|", r"\|")
         spanish = " ".join(f"`/{name}`" for name in spellings_in(command.names, "es"))
         who = "director" if command.access is Access.DIRECTOR else "anyone"
-        rows.append(f"| `{typed}` | {spanish} | {who} | {plain(command.summary, 'en')} |")
+        owners = (plain(one.term.name, "en") for one in SYSTEMS.values() if command in one.commands)
+        does = "".join([plain(command.summary, "en"), *(f" ({name})" for name in owners)])
+        rows.append(f"| `{typed}` | {spanish} | {who} | {does} |")
     return "\n".join(rows)
 
 

@@ -32,14 +32,17 @@ from pbp.chat.args.basic import (
     END,
     after_word,
     choose,
+    free_text,
     is_word,
     keyword,
     of_term,
+    tidy_name,
 )
 from pbp.chat.args.cast import (
     ALL,
     CHARACTER,
     CHARACTERS,
+    OWN_FIRST,
     ensure_plays,
     find_cast,
     group_handle,
@@ -50,6 +53,7 @@ from pbp.chat.args.cast import (
 )
 from pbp.chat.args.request import VERSUS, read_circumstances, take_difficulty
 from pbp.chat.command import PLAYING, Access, Arg, Call, Command, Unsure, command
+from pbp.chat.commands.characters import join
 from pbp.chat.durations import duration
 from pbp.chat.language import as_name, plain
 from pbp.chat.matching import Candidate, find
@@ -60,10 +64,10 @@ from pbp.chat.system import RuleSystem
 from pbp.chat.toml import TomlFile, read_toml
 from pbp.chat.views.characters import seen
 from pbp.game.absence import is_away
-from pbp.game.characters import Character, Gender, gain, played_by, reveal, update
+from pbp.game.characters import Character, Gender, gain, played_by, reveal, set_sheet, update
 from pbp.game.checks.check import Attempt, Check, Roll, Selection
 from pbp.game.checks.flow import CheckAsked, CheckFact, Checking, CheckRolled, check_number
-from pbp.game.checks.group import AsOne, Together, numbered
+from pbp.game.checks.group import AsOne, ContestSettled, Together, numbered
 from pbp.game.clock import Clock, hold, story_time
 from pbp.game.draft import Draft
 from pbp.game.flows import (
@@ -109,6 +113,7 @@ __all__ = [
     "DONE",
     "END",
     "NO_SUCH_CHOICE",
+    "OWN_FIRST",
     "PLAYING",
     "VERSUS",
     "Access",
@@ -137,6 +142,7 @@ __all__ = [
     "Clock",
     "Command",
     "CommandMenu",
+    "ContestSettled",
     "Delivered",
     "Delivery",
     "Document",
@@ -208,6 +214,7 @@ __all__ = [
     "find",
     "find_cast",
     "fold",
+    "free_text",
     "gain",
     "grid",
     "group_handle",
@@ -216,6 +223,7 @@ __all__ = [
     "is_away",
     "is_word",
     "italic",
+    "join",
     "joined",
     "keyword",
     "label",
@@ -232,11 +240,13 @@ __all__ = [
     "reveal",
     "seen",
     "set_setting",
+    "set_sheet",
     "signed",
     "spaced",
     "start",
     "story_time",
     "take_difficulty",
+    "tidy_name",
     "toggle",
     "update",
     "withdraw_turns",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import ClassVar
 
+from pbp.game.characters import Character
 from pbp.game.checks.check import Attempt, Check, Roll
 from pbp.game.checks.flow import CheckRolled
 from pbp.game.draft import Draft
@@ -26,6 +27,14 @@ class Rules(ABC):
 
     @abstractmethod
     def skills(self, state: State) -> Sequence[Term]: ...
+
+    def usual_skills(self, state: State, character: Character | None) -> Sequence[Term]:
+        """Those worth a button. Any other can still be typed."""
+        return self.skills(state)
+
+    def stats(self, state: State) -> Sequence[Term]:
+        """All that can be given a level on a sheet, whether or not it is ever rolled."""
+        return self.skills(state)
 
     @abstractmethod
     def difficulties(self, state: State) -> Sequence[Term]: ...
@@ -89,6 +98,13 @@ class Rules(ABC):
         If the flow ends with a `CheckRolled` of the same check, that stands in for this one.
         """
         return None
+
+    def as_it_stands(self, state: State, rolled: CheckRolled) -> CheckRolled:
+        """For a system in which a roll can still change after its check has ended."""
+        return rolled
+
+    def posted(self, draft: Draft, member: int) -> None:  # noqa: B027
+        """Someone has written a post at the table."""
 
     def alarms(self, state: State) -> Iterable[Alarm]:
         """What is waiting on the game clock, such as healing."""

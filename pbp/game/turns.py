@@ -107,6 +107,7 @@ def stop_turns(draft: Draft) -> None:
 
 
 def posted(draft: Draft, member: int) -> None:
+    draft.rules.posted(draft, member)
     for prompt, _question in flows.asking(draft, YourPost):
         if member in flows.addressees(draft, prompt):
             flows.respond(draft, prompt, Done(Passed()))

@@ -14,10 +14,9 @@ from pbp.chat.notes import Button, FromMenu, Invoke, Note
 from pbp.chat.typed import clean, is_aside, split_command
 from pbp.game import limits
 from pbp.game.characters import members
-from pbp.game.flows import asking
 from pbp.game.state import Status
 from pbp.game.text import Phrase, _
-from pbp.game.turns import YourPost, posted
+from pbp.game.turns import posted
 from pbp.service import mail, reach, telling
 from pbp.service.cards import CLOSED
 from pbp.service.dialogue import Asked, Dialogue, asked_in, close_menu, forget_typed
@@ -157,7 +156,7 @@ def _post(visit: Visit, said: Said) -> None:
     sitting = visit.sitting
     if sitting is None or sitting.state.game.status is not Status.PLAYING:
         return
-    if asking(sitting.state, YourPost) and not is_aside(said.text):
+    if not is_aside(said.text):
         draft = sitting.draft(None)
         posted(draft, sitting.seat(visit.person))
         telling.commit(sitting, draft)

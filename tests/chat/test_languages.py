@@ -49,9 +49,9 @@ def test_no_translation_is_empty_fuzzy_or_mismatched(language, domain):
                 assert placeholders(translated) == placeholders(source), source
 
 
-@pytest.mark.parametrize("language", languages()[1:])
-def test_a_translation_names_the_same_commands_in_its_own_language(language):
-    for message in translations(language, "pbp"):
+@pytest.mark.parametrize(("language", "domain"), [one for one in CATALOGS if one[1] != "telegram"])
+def test_a_translation_names_the_same_commands_in_its_own_language(language, domain):
+    for message in translations(language, domain):
         source, translated = forms(message.id)[0], forms(message.string)[0]
         meant = [lookup(name, COMMANDS) for name in commands_named(source)]
         assert all(meant), source

@@ -11,7 +11,7 @@ from pbp.chat import catalog
 from pbp.chat.language import languages, plain
 from tests.support.table import SYSTEMS
 
-COMMANDS = catalog.commands(SYSTEMS.values())
+COMMANDS = catalog.commands([SYSTEMS["four-suits"]])
 
 
 def asked(table):

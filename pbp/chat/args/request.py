@@ -61,8 +61,9 @@ def read_request(text: str, call: Call, *, opposed: bool = False) -> Request:
             raise unsure.after(f"{request} vs ") from None
         return read_request(f"{replace(request, rival=rival)} {text}", call)
     if request.rival and not request.rival_skill and call.invocation.guided and not text.strip():
+        usual = map(of_term, call.draft.rules.usual_skills(call.draft, request.rival))
         question = _("Which skill does {name} use?", name=request.rival.name)
-        raise Unsure(question, [(one.label, f"{request} {one.handle}") for one in _skills(call)])
+        raise Unsure(question, [(one.label, f"{request} {one.handle}") for one in usual])
     if not request.difficulty and request.rival is None:
         _doubt_difficulty(request, _unpunctuated(text), call)
     try:
@@ -100,11 +101,11 @@ def _take(request: Request, text: str, call: Call) -> tuple[Request, str] | None
 
 
 def take_difficulty(text: str, call: Call) -> tuple[str, str] | None:
-    if found := find(text, _difficulties(call), prefixes=False):
-        return found.candidates[0].value.id, found.rest
-    word, rest = first_word(text)
-    term = call.draft.rules.difficulty(call.draft, word) if word else None
-    return (term.id, rest) if term else None
+    for head, rest in heads(text)[-3:]:
+        if term := call.draft.rules.difficulty(call.draft, head):
+            return term.id, rest
+    found = find(text, _difficulties(call), prefixes=False)
+    return (found.candidates[0].value.id, found.rest) if found else None
 
 
 def _which_skill(request: Request, text: str, call: Call) -> Unsure:
@@ -119,10 +120,12 @@ def _which_skill(request: Request, text: str, call: Call) -> Unsure:
     difficulty = request.difficulty
     if not difficulty and (later := take_difficulty(_unpunctuated(rest), call)):
         difficulty, text = later[0], word + later[1]
-    answers = [(one.label, f"{one.handle} {rival} {difficulty} {text}") for one in skills]
+    usual = [of_term(term) for term in call.draft.rules.usual_skills(call.draft, None)]
+    answers = [(one.label, f"{one.handle} {rival} {difficulty} {text}") for one in usual]
     if word and not request.difficulty and not word[0].isupper():
         return Unsure(_("Which skill is “{text}”?", text=word), answers)
-    return Unsure(_("Which skill?"), answers, missing=not text and not difficulty)
+    bare = not text and not difficulty
+    return Unsure(_("Which skill?"), answers, missing=bare, typed=bare and len(usual) < len(skills))
 
 
 def _doubt_difficulty(request: Request, text: str, call: Call) -> None:

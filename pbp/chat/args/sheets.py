@@ -41,7 +41,7 @@ def sheet_arg(*, npc: bool) -> Arg[Written]:
         if not text:
             raise Unsure(_("What is the character's name?"), typed=True, missing=True)
         # Activities are left out: they are too many not to collide with people's names.
-        skills = [of_term(replace(term, hints=())) for term in call.draft.rules.skills(call.draft)]
+        skills = [of_term(replace(term, hints=())) for term in call.draft.rules.stats(call.draft)]
         written = _parse(_in_order(text, skills), skills, npc=npc)
         asking = call.invocation.guided and call.scene.system.next_level(call.draft, written.levels)
         if asking:

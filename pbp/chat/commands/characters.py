@@ -19,6 +19,7 @@ from pbp.chat.views.characters import word_sheet
 from pbp.game import characters, flows, limits, table
 from pbp.game.characters import Character, Gender
 from pbp.game.outfit import Outfitting
+from pbp.game.records import Record
 from pbp.game.text import Phrase, Refusal, _
 from pbp.game.words import fold
 
@@ -69,10 +70,15 @@ def character(call: Call) -> None:
     if existing and (existing.owner == call.member or call.directs):
         _rewrite(call, [existing], written)
         return
-    sheet = call.draft.rules.sheet(call.draft, written.levels, None, npc=False)
-    made = characters.make(call.draft, written.name, sheet, owner=call.member)
+    join(call, written.name, call.draft.rules.sheet(call.draft, written.levels, None, npc=False))
+
+
+def join(call: Call, name: str, sheet: Record) -> Character:
+    """Brings the sender into the game with a new character."""
+    made = characters.make(call.draft, name, sheet, owner=call.member)
     flows.start(call.draft, Outfitting(made.id))
     call.desk.pick_game(call.seat.game)
+    return made
 
 
 @command(

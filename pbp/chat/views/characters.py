@@ -67,7 +67,7 @@ def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
     headline = _("{player} joins as {name}.", player=scene.name(character.owner), name=name)
     blank = character.sheet == scene.system.sheet(scene.state, {}, None, npc=False)
     hint = _("To set skills, send /character again with the name and each skill's level.")
-    details = lines(scene.system.word_sheet(scene, character), hint if blank else None)
+    details = hint if blank else scene.system.word_sheet(scene, character)
     gendered = scene.state.game.language != SOURCE
     genders = [Button(label, Invoke("gender", f"#c{character.id} {id}")) for id, label in _GENDERS]
     yield Post(headline, details, buttons=[genders] if gendered else ())

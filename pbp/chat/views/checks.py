@@ -72,7 +72,8 @@ def alert(pick: Pick, scene: Scene) -> Card:
         [_cancel(check)] if by_director or check.voluntary else [],
     ]
     if pick.debating:
-        others = (term for term in scene.system.skills(scene.state) if term.id != pick.skill)
+        usual = scene.system.usual_skills(scene.state, scene.character(check.character))
+        others = (term for term in usual if term.id != pick.skill)
         skills = [Button(label(term), Choose(f"skill:{term.id}")) for term in others]
         back = Button(_BACK, Choose(f"skill:{pick.skill or check.skill}"))
         rows = [*grid(skills[:_MOST_BUTTONS], 2), [back]]

@@ -86,7 +86,7 @@ class Together(Flow, frozen=True, tag="check.together/1"):
             flows = (AsOne(Checking(first), tuple(others)) for first, *others in parties)
             return Wait(self, {str(position): flow for position, flow in enumerate(flows)})
         ended = (result for result in results.values() if isinstance(result, GroupRolled))
-        rolled = (roll for party in ended for roll in party.rolls)
+        rolled = (draft.rules.as_it_stands(draft, one) for party in ended for one in party.rolls)
         rolls = tuple(sorted(rolled, key=lambda roll: abs(roll.check.id)))
         if len(rolls) < 2:
             if self.opposed and rolls:

@@ -1,0 +1,137 @@
+"""Fate chips. The pot is whatever nobody holds, so no chip can be lost or made up."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import StrEnum
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from pbp.api import Character, Document, Draft, Fact, Refusal, State, update
+from pbp.rules.deadlands.sheet import sheet_of
+from pbp.rules.deadlands.wording import _
+
+MOST_HELD = 10
+PER_CHAPTER = 3
+
+
+class Colour(StrEnum):
+    WHITE = "white"
+    RED = "red"
+    BLUE = "blue"
+
+
+ALL_CHIPS = Counter({Colour.WHITE.value: 50, Colour.RED.value: 25, Colour.BLUE.value: 10})
+
+
+def worth(chip: str) -> int:
+    """In bounty."""
+    return list(Colour).index(Colour(chip)) + 1
+
+
+class Marshal(Document, frozen=True, tag="deadlands.marshal/1"):
+    """The chips that every non-player character spends from."""
+
+    chips: tuple[str, ...] = ()
+
+
+class ChipsGained(Fact, frozen=True, tag="deadlands.chips-gained/1"):
+    name: str | None
+    """None for the Marshal."""
+    chips: tuple[str, ...]
+    overflow: tuple[str, ...] = ()
+
+
+class ChipsCashed(Fact, frozen=True, tag="deadlands.chips-cashed/1"):
+    name: str
+    chip: str
+    bounty: int
+
+
+class ChipTaken(Fact, frozen=True, tag="deadlands.chip-taken/1"):
+    name: str
+    chip: str
+
+
+class Helped(Fact, frozen=True, tag="deadlands.helped/1"):
+    giver: str
+    receiver: str
+    paid: tuple[str, ...]
+    description: str
+
+
+def held(state: State, character: Character | None) -> tuple[str, ...]:
+    if character is None or character.npc:
+        return (state.find(Marshal) or Marshal(0)).chips
+    return sheet_of(state.get(Character, character.id)).chips
+
+
+def pot(state: State) -> list[str]:
+    hands = (sheet_of(character).chips for character in state.all(Character))
+    out = Counter(chip for hand in (held(state, None), *hands) for chip in hand)
+    return list((ALL_CHIPS - out).elements())
+
+
+def draw(draft: Draft, character: Character | None, count: int) -> None:
+    """As many as the pot still has."""
+    left, drawn = pot(draft), []
+    for _each in range(min(count, len(left))):
+        drawn.append(left.pop(draft.roll(len(left)) - 1))
+    gain(draft, character, drawn)
+
+
+def award(draft: Draft, character: Character, chips: Sequence[str]) -> None:
+    if Counter(chips) - Counter(pot(draft)):
+        raise Refusal(_("The pot does not have that many of that colour. See /chips."))
+    gain(draft, character, chips)
+
+
+def gain(draft: Draft, character: Character | None, chips: Sequence[str]) -> None:
+    """Past ten, the lowest go back to the pot, and a player's character gets their bounty."""
+    hand = sorted((*held(draft, character), *chips), key=worth)
+    overflow, kept = hand[:-MOST_HELD], hand[-MOST_HELD:]
+    _hold(draft, character, kept, bounty=sum(map(worth, overflow)))
+    name = character.name if character and not character.npc else None
+    draft.tell(ChipsGained(name, tuple(sorted(chips, key=worth)), tuple(overflow)))
+
+
+def give_up(draft: Draft, character: Character, chips: Sequence[str], *, bounty: int = 0) -> None:
+    """Checked now, when they are spent, whatever was held when they were offered."""
+    hand = Counter(held(draft, character))
+    if Counter(chips) - hand:
+        raise Refusal(_("{name} has no such chip. See /chips.", name=character.name))
+    _hold(draft, character, sorted((hand - Counter(chips)).elements(), key=worth), bounty=bounty)
+
+
+def cash(draft: Draft, character: Character, chip: str) -> None:
+    give_up(draft, character, [chip], bounty=worth(chip))
+    draft.tell(
+        ChipsCashed(character.name, chip, sheet_of(draft.get(Character, character.id)).bounty)
+    )
+
+
+def help_with(draft: Draft, giver: Character, receiver: Character, chip: str, how: str) -> None:
+    """The giver passes one chip, and pays as much again with the cheapest that cover it."""
+    give_up(draft, giver, [chip])
+    rest = held(draft, giver)
+    handfuls = (one for size in range(1, worth(chip) + 1) for one in combinations(rest, size))
+    enough = [one for one in handfuls if sum(map(worth, one)) >= worth(chip)]
+    if not enough:
+        raise Refusal(
+            _(
+                "Helping costs two for one: {name} needs as much again to pay the pot.",
+                name=giver.name,
+            )
+        )
+    paid = min(enough, key=lambda one: sum(map(worth, one)))
+    give_up(draft, giver, paid)
+    draft.tell(Helped(giver.name, receiver.name, paid, how))
+    gain(draft, receiver, [chip])
+
+
+def _hold(draft: Draft, character: Character | None, chips: Sequence[str], *, bounty: int) -> None:
+    if character is None or character.npc:
+        draft.put(Marshal(0, tuple(chips)))
+        return
+    sheet = sheet_of(draft.get(Character, character.id))
+    update(draft, character, replace(sheet, chips=tuple(chips), bounty=sheet.bounty + bounty))

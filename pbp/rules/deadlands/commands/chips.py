@@ -1,0 +1,171 @@
+"""Seeing, dealing, awarding, cashing and passing on fate chips."""
+
+import re
+
+from pbp.api import (
+    CHARACTER,
+    CHARACTERS,
+    OWN_FIRST,
+    PLAYING,
+    Access,
+    Arg,
+    Button,
+    Call,
+    Character,
+    Invoke,
+    Note,
+    Refusal,
+    Unsure,
+    after_word,
+    command,
+    dotted,
+    ensure_plays,
+    free_text,
+    keyword,
+    lines,
+    played_by,
+    read_character,
+)
+from pbp.rules.deadlands import advancement, chips
+from pbp.rules.deadlands.chips import ChipTaken, Colour
+from pbp.rules.deadlands.sheet import sheet_of
+from pbp.rules.deadlands.views.chips import word_chips
+from pbp.rules.deadlands.wording import _
+
+_COLOURS = {
+    Colour.WHITE.value: _.words("chip", "white, whites"),
+    Colour.RED.value: _.words("chip", "red, reds"),
+    Colour.BLUE.value: _.words("chip", "blue, blues"),
+}
+_BOUNTY = "bounty"
+_BY = _.words("helper", "by")
+_MOST_AWARDED = 100
+_LONGEST_DESCRIPTION = 500
+
+
+def _read_amount(text: str, call: Call) -> tuple[int, str]:
+    """It may come before or after what is awarded."""
+    number = re.search(r"(?<!\S)([-+−]?)(\d+)(?!\S)", text)
+    if number is None:
+        return 1, text
+    if len(number[2]) > 3 or not 1 <= int(number[2]) <= _MOST_AWARDED:
+        raise Refusal(
+            _("Award from 1 to {most}, or take away with a minus sign.", most=_MOST_AWARDED)
+        )
+    sign = -1 if number[1] in ("-", "−") else 1
+    return sign * int(number[2]), text[: number.start()] + text[number.end() :]
+
+
+def _read_helper(text: str, call: Call) -> tuple[Character, str]:
+    if named := after_word(text, _BY):
+        try:
+            return read_character(named, call)
+        except Unsure as unsure:
+            raise unsure.after("by ") from None
+    own = [one for one in played_by(call.draft, call.member) if one != call[CHARACTER]]
+    if len(own) != 1:
+        raise Refusal(_("Say which of your characters helps, as in: /assist Doc by Jane red"))
+    return own[0], text
+
+
+_COLOUR = keyword(_("Which chip?"), _COLOURS)
+_AMOUNT = Arg("[±N]", _read_amount)
+_PRIZE = keyword(_("A chip, or bounty points?"), {**_COLOURS, _BOUNTY: _.words("prize", "bounty")})
+_HELPER = Arg(_("[by WHO]"), _read_helper)
+_HOW = free_text(_("HOW"), _("How does your character help? Describe it."), _LONGEST_DESCRIPTION)
+
+
+def _of_players(characters: list[Character]) -> list[Character]:
+    if any(character.npc for character in characters):
+        raise Refusal(_("Non-player characters have no chips or bounty: they spend the Marshal's."))
+    return characters
+
+
+@command(
+    _.words("command", "chips"), _("See your fate chips, and the pot"), Access.MEMBER, featured=True
+)
+def show(call: Call) -> Note:
+    draft = call.draft
+    mine = played_by(draft, call.member)
+    if call.directs:
+        mine = [character for character in draft.all(Character) if not character.npc]
+    hands = (
+        dotted(
+            one.name,
+            word_chips(sheet_of(one).chips),
+            _("Bounty: {points}", points=sheet_of(one).bounty),
+        )
+        for one in mine
+    )
+    marshal = dotted(_("The Marshal"), word_chips(chips.held(draft, None)))
+    text = lines(*hands, marshal, dotted(_("The pot"), word_chips(chips.pot(draft))))
+    if call.directs:
+        return Note(text, [[Button(_("Award…"), Invoke("award"))]])
+    buttons = [Button(_("Cash one…"), Invoke("cash")), Button(_("Help someone…"), Invoke("assist"))]
+    return Note(text, [buttons, [Button(_("Spend bounty…"), Invoke("advance"))]])
+
+
+@command(
+    _.words("command", "chapter"),
+    _("Open a new chapter: everyone draws three fate chips"),
+    Access.DIRECTOR,
+    when=PLAYING,
+    featured=True,
+)
+def chapter(call: Call) -> None:
+    posse = [character for character in call.draft.all(Character) if character.owner is not None]
+    for character in (*posse, None):
+        chips.draw(call.draft, character, chips.PER_CHAPTER)
+
+
+@command(
+    _.words("command", "award"),
+    _("Give or take away fate chips or bounty points"),
+    Access.DIRECTOR,
+    CHARACTERS,
+    _AMOUNT,
+    _PRIZE,
+    example=_("Doc 2 white"),
+)
+def award(call: Call) -> None:
+    draft, amount, prize = call.draft, call[_AMOUNT], call[_PRIZE]
+    for character in _of_players(call[CHARACTERS]):
+        if prize == _BOUNTY:
+            advancement.add_bounty(draft, character, amount)
+        elif amount > 0:
+            chips.award(draft, character, [prize] * amount)
+        for _each in range(0 if prize == _BOUNTY else -amount):
+            chips.give_up(draft, character, [prize])
+            draft.tell(ChipTaken(character.name, prize))
+
+
+@command(
+    _.words("command", "cash"),
+    _("Turn a fate chip into bounty points"),
+    Access.MEMBER,
+    OWN_FIRST,
+    _COLOUR,
+    example=_("blue"),
+)
+def cash(call: Call) -> None:
+    ensure_plays(call, call[OWN_FIRST])
+    chips.cash(call.draft, _of_players([call[OWN_FIRST]])[0], call[_COLOUR])
+
+
+@command(
+    _.words("command", "assist"),
+    _("Pass someone a fate chip, at two for one"),
+    Access.MEMBER,
+    CHARACTER,
+    _HELPER,
+    _COLOUR,
+    _HOW,
+    example=_("Doc white I hold the lantern for him"),
+    when=PLAYING,
+)
+def assist(call: Call) -> None:
+    giver, receiver = _of_players([call[_HELPER], call[CHARACTER]])
+    ensure_plays(call, giver)
+    if giver == receiver:
+        raise Refusal(_("A character cannot help themselves. Name another."))
+    chips.help_with(call.draft, giver, receiver, call[_COLOUR], call[_HOW])

@@ -1,0 +1,118 @@
+"""Making a character from cards or an archetype, and improving one."""
+
+from pbp.api import (
+    OWN_FIRST,
+    PLAYING,
+    Access,
+    Arg,
+    Call,
+    Phrase,
+    Refusal,
+    Term,
+    Unsure,
+    choose,
+    command,
+    ensure_plays,
+    free_text,
+    join,
+    keyword,
+    of_term,
+    start,
+    tidy_name,
+)
+from pbp.rules.deadlands import advancement
+from pbp.rules.deadlands.creation import ARCHETYPES, Assigning, archetype
+from pbp.rules.deadlands.sheet import knack, new_sheet, sheet_of
+from pbp.rules.deadlands.skills import SKILLS, TRAITS
+from pbp.rules.deadlands.wording import _
+
+_LONGEST_NAME = 200
+_NAME = free_text(_("NAME"), _("What is the character's name?"), _LONGEST_NAME)
+_WAY = keyword(
+    _("Which?"),
+    {"level": _.words("advance", "level, dice"), "die": _.words("advance", "die, type")},
+)
+
+
+def _read_archetype(text: str, call: Call) -> tuple[Term, str]:
+    return choose(text, [of_term(term) for term in ARCHETYPES], _("Which archetype?"))
+
+
+def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
+    """A skill and the way to improve it. The buttons say what each would give and cost."""
+    sheet = sheet_of(call[OWN_FIRST])
+
+    def offers(ids: list[str]) -> list[tuple[Phrase, str]]:
+        return [
+            (
+                _(
+                    "{skill} {dice}, for {cost}",
+                    skill=SKILLS[id].name,
+                    dice=str(knack(step.sheet, id).pool),
+                    cost=step.cost,
+                ),
+                f"{id} {way}",
+            )
+            for id in ids
+            for way, step in advancement.steps(sheet, id).items()
+            if len(ids) == 1 or step.cost <= sheet.bounty
+        ]
+
+    if not text:
+        question = _("Bounty: {points}. What should improve?", points=sheet.bounty)
+        raise Unsure(question, offers([*sheet.aptitudes, *TRAITS]), typed=True, missing=True)
+    skill, rest = choose(text, [of_term(term) for term in SKILLS.values()], _("Which?"))
+    ways = advancement.steps(sheet, skill.id)
+    if not rest.strip() and len(ways) > 1:
+        raise Unsure(_("Which?"), offers([skill.id]))
+    try:
+        way, rest = _WAY.read(rest.strip(), call) if rest.strip() else (next(iter(ways), ""), "")
+    except Unsure as unsure:
+        raise unsure.after(f"{skill.id} ") from None
+    if way not in ways:
+        raise Refusal(_("{skill} cannot be improved that way.", skill=skill.name))
+    return (skill.id, way), rest
+
+
+_ARCHETYPE = Arg(_("ARCHETYPE"), _read_archetype)
+_IMPROVEMENT = Arg(_("SKILL [level|die]"), _read_improvement)
+
+
+@command(
+    _.words("command", "archetype"),
+    _("Join the game with a ready-made character"),
+    Access.TABLE,
+    _ARCHETYPE,
+    _NAME,
+    example=_("gunslinger Calamity Jane"),
+    featured=True,
+)
+def ready_made(call: Call) -> None:
+    join(call, tidy_name(call[_NAME]), archetype(call[_ARCHETYPE].id))
+
+
+@command(
+    _.words("command", "deal"),
+    _("Join the game with a character drawn from twelve cards"),
+    Access.TABLE,
+    _NAME,
+    example=_("Calamity Jane"),
+    when=PLAYING,
+    featured=True,
+)
+def deal(call: Call) -> None:
+    character = join(call, tidy_name(call[_NAME]), new_sheet({}, npc=False))
+    start(call.draft, Assigning(character.id))
+
+
+@command(
+    _.words("command", "advance"),
+    _("Spend bounty points on a trait or an aptitude"),
+    Access.MEMBER,
+    OWN_FIRST,
+    _IMPROVEMENT,
+    example=_("deftness die"),
+)
+def advance(call: Call) -> None:
+    ensure_plays(call, call[OWN_FIRST])
+    advancement.advance(call.draft, call[OWN_FIRST], *call[_IMPROVEMENT])

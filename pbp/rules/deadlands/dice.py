@@ -1,0 +1,127 @@
+"""Pools of acing dice, of which the best one counts."""
+
+import re
+from collections.abc import Callable
+from enum import StrEnum
+from fractions import Fraction
+from math import comb
+from typing import NamedTuple, Self
+
+from msgspec.structs import replace
+
+from pbp.api import Refusal, Roll
+from pbp.rules.deadlands.wording import _
+
+SIDES = (4, 6, 8, 10, 12)
+RAISE = 5
+MOST_DICE = 20
+_POOL = re.compile(r"([0-9]{0,2})d([0-9]{1,2})", re.IGNORECASE)
+
+Chain = tuple[int, ...]
+"""One die: each ace, and then the face that ended it."""
+
+
+class Outcome(StrEnum):
+    BUST = "bust"
+    FAILURE = "failure"
+    SUCCESS = "success"
+    RAISE = "raise"
+    TWO_RAISES = "two_raises"
+    """Or more."""
+
+
+class Pool(NamedTuple):
+    dice: int
+    sides: int
+
+    def __str__(self) -> str:
+        return f"{self.dice}d{self.sides}"
+
+
+def read_pool(typed: str) -> Pool:
+    found = _POOL.fullmatch(typed.strip())
+    pool = Pool(int(found[1] or 1), int(found[2])) if found else Pool(0, 0)
+    if not 1 <= pool.dice <= MOST_DICE or pool.sides not in SIDES:
+        raise Refusal(
+            _(
+                "“{text}” is not a trait's dice. Give 1 to {most} of d4, d6, d8, d10 or d12, "
+                "as in 3d8.",
+                text=typed[:20],
+                most=MOST_DICE,
+            )
+        )
+    return pool
+
+
+def throw(pool: Pool, die: Callable[[int], int]) -> tuple[Chain, ...]:
+    """The whole pool first, and then each ace to its end, from left to right."""
+    chains = [[die(pool.sides)] for _each in range(pool.dice)]
+    for chain in chains:
+        while chain[-1] == pool.sides:
+            chain.append(die(pool.sides))
+    return tuple(map(tuple, chains))
+
+
+class Throw(Roll, frozen=True, tag="deadlands.throw/1"):
+    """`dice` are the faces of the first throw, which alone can bust."""
+
+    sides: int
+    chains: tuple[Chain, ...]
+    modifier: int
+    target: int
+    added: tuple[Chain, ...] = ()
+    """Dice that are added to the best, rather than joining the pool."""
+    chips: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, pool: Pool, modifier: int, target: int, die: Callable[[int], int]) -> Self:
+        chains = throw(pool, die)
+        first = tuple(chain[0] for chain in chains)
+        return cls("", first, (), pool.sides, chains, modifier, target).judged()
+
+    @property
+    def bust(self) -> bool:
+        return 2 * self.dice.count(1) > len(self.dice)
+
+    @property
+    def total(self) -> int:
+        return max(map(sum, self.chains)) + sum(map(sum, self.added)) + self.modifier
+
+    @property
+    def raises(self) -> int:
+        return 0 if self.bust else max(self.total - self.target, 0) // RAISE
+
+    def judged(self) -> Self:
+        position = 0 if self.bust else 1 if self.total < self.target else 2 + min(self.raises, 2)
+        rank = (0 if self.bust else self.total,)
+        return replace(self, outcome=list(Outcome)[position].value, rank=rank)
+
+
+def odds(pool: Pool, modifier: int, target: int) -> dict[Outcome, Fraction]:
+    """Exact, disjoint, and adding up to 1."""
+    one = Fraction(1, pool.sides)
+
+    def sound_but_under(total: int | None) -> Fraction:
+        """The chance of no bust with every die below a total, or with no bound if it is None."""
+        under = Fraction(1)
+        if total is not None:
+            aces, face = divmod(max(total - 1, 0), pool.sides)
+            under -= one**aces * (1 - face * one)
+        if under == 0:
+            return under
+        ones = range(pool.dice // 2 + 1)
+        terms = (comb(pool.dice, n) * one**n * (under - one) ** (pool.dice - n) for n in ones)
+        return sum(terms, Fraction())
+
+    needed = target - modifier
+    bounds = [sound_but_under(t) for t in (needed, needed + RAISE, needed + 2 * RAISE, None)]
+    shares = [high - low for low, high in zip([Fraction(), *bounds], bounds, strict=False)]
+    return dict(zip(Outcome, [1 - bounds[-1], *shares], strict=True))
+
+
+def contest(first: Roll, second: Roll) -> tuple[int, int] | None:
+    """The winner's position and raises. In a tie the second, who is the defender, holds."""
+    totals = first.rank[0], second.rank[0]
+    if max(totals) < RAISE:
+        return None
+    return int(totals[1] >= totals[0]), (max(totals) - max(min(totals), RAISE)) // RAISE

@@ -1,0 +1,1 @@
+"""How Deadlands words its sheets, rolls and chips."""

@@ -1,0 +1,102 @@
+"""Chips, and the offer to spend one."""
+
+from collections.abc import Iterator, Sequence
+
+from pbp.api import (
+    Button,
+    Card,
+    Choose,
+    Phrase,
+    Post,
+    Scene,
+    Views,
+    bold,
+    dotted,
+    italic,
+    lines,
+    listed,
+    spaced,
+)
+from pbp.rules.deadlands import chips
+from pbp.rules.deadlands.chips import ChipsCashed, ChipsGained, ChipTaken, Colour, Helped
+from pbp.rules.deadlands.second_chance import Chance, ChipSpent, LastRoll, throw_of
+from pbp.rules.deadlands.views.rolls import word_outcome, word_throw
+from pbp.rules.deadlands.wording import _
+
+views = Views()
+
+ICONS = {Colour.WHITE: "⚪", Colour.RED: "🔴", Colour.BLUE: "🔵"}
+
+
+def word_chips(hand: Sequence[str]) -> Phrase:
+    counts = [
+        _.plural("{count} white", "{count} white", hand.count(Colour.WHITE)),
+        _.plural("{count} red", "{count} red", hand.count(Colour.RED)),
+        _.plural("{count} blue", "{count} blue", hand.count(Colour.BLUE)),
+    ]
+    held = [
+        spaced(icon, text) for icon, text in zip(ICONS.values(), counts, strict=True) if text.count
+    ]
+    return listed(held) if held else _("none")
+
+
+@views.card(Chance)
+def chance(question: Chance, scene: Scene) -> Card:
+    rolled = scene.state.get(LastRoll, question.character).rolled
+    roll, hand = throw_of(rolled), chips.held(scene.state, scene.character(question.character))
+    labels = {
+        Colour.WHITE: _("White: one more die"),
+        Colour.RED: _("Red: add a die; the Marshal draws"),
+        Colour.BLUE: _("Blue: add a die"),
+    }
+    spend = (
+        [Button(spaced(ICONS[chip], labels[chip]), Choose(f"{chip}:{len(roll.chips)}"))]
+        for chip in question.usable(scene.state)
+    )
+    return Card(
+        bold(_("{label} {name}: spend a chip?", label=rolled.check.label, name=rolled.name)),
+        lines(
+            dotted(word_outcome(roll), word_throw(roll)),
+            _("Chips: {chips}", chips=word_chips(hand)),
+            _("Nobody is waiting. This lasts until the Marshal next writes."),
+        ),
+        [*spend, [Button(_("Leave it"), Choose("keep"))]],
+        ending=_("The roll stands."),
+        discreet=scene.character(question.character).npc,
+    )
+
+
+@views.fact(ChipSpent)
+def spent(fact: ChipSpent, scene: Scene) -> Iterator[Post]:
+    chip = word_chips([fact.chip])
+    yield Post(
+        _("{name} spends a chip on {label}: {chip}.", name=fact.name, label=fact.label, chip=chip)
+    )
+
+
+@views.fact(ChipsGained)
+def gained(fact: ChipsGained, scene: Scene) -> Iterator[Post]:
+    name = _("The Marshal") if fact.name is None else fact.name
+    excess = _("Past ten, cashed as bounty: {chips}.", chips=word_chips(fact.overflow))
+    headline = _("{name} gets chips: {chips}.", name=name, chips=word_chips(fact.chips))
+    yield Post(headline, excess if fact.overflow and fact.name else None)
+
+
+@views.fact(ChipsCashed)
+def cashed(fact: ChipsCashed, scene: Scene) -> Iterator[Post]:
+    headline = _("{name} cashes a chip: {chip}.", name=fact.name, chip=word_chips([fact.chip]))
+    yield Post(headline, _("Bounty: {points}", points=fact.bounty))
+
+
+@views.fact(ChipTaken)
+def taken(fact: ChipTaken, scene: Scene) -> Iterator[Post]:
+    yield Post(
+        _("{name} returns a chip to the pot: {chip}.", name=fact.name, chip=word_chips([fact.chip]))
+    )
+
+
+@views.fact(Helped)
+def helped(fact: Helped, scene: Scene) -> Iterator[Post]:
+    headline = _("{giver} helps {receiver}.", giver=fact.giver, receiver=fact.receiver)
+    paid = _("Paid to the pot: {chips}.", chips=word_chips(fact.paid))
+    yield Post(headline, lines(italic(fact.description), paid))

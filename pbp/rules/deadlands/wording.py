@@ -1,0 +1,5 @@
+"""The gettext domain of Deadlands."""
+
+from pbp.api import Domain
+
+_ = Domain("deadlands")

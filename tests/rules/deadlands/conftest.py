@@ -1,0 +1,14 @@
+import pytest
+
+
+@pytest.fixture
+def table(new_table):
+    """Marta is the Marshal; Ana plays Jane, and Bob plays Doc."""
+    table = new_table()
+    table.play("""
+        marta> /newgame deadlands Gomorra
+        ana> /character Jane deftness 2d6 shootin pistol 3 nimbleness 2d8 mien 2d8 overawe 2
+        bob> /character Doc deftness 3d8 vigor 2d10 shootin 4 guts 2 grit 1
+    """)
+    yield table
+    table.assert_log_is_the_truth()
