@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from pbp.game import flows
 from pbp.game.absence import Absence, come_back
+from pbp.game.checks.check import Check
+from pbp.game.checks.flow import prompt_of
 from pbp.game.clock import Clock
 from pbp.game.draft import Draft
 from pbp.game.flows import Prompt
@@ -55,6 +57,8 @@ class Skipped(Fact, frozen=True, tag="schedule.skipped/1"):
     """Of the character that it was about, if any."""
     by_deadline: bool
     secret: bool = False
+    label: str = ""
+    """Of the check that it belonged to, if any."""
 
 
 def timers(state: State) -> Iterator[Timer]:
@@ -93,7 +97,8 @@ def skip(draft: Draft, prompt: Prompt) -> None:
     about = flows.subject(draft, prompt)
     members, name = flows.addressees(draft, prompt), about.name if about else ""
     secret = prompt.secret or bool(about and about.hidden)
-    draft.tell(Skipped(members, name, draft.actor is None, secret))
+    labels = (check.label for check in draft.all(Check) if prompt_of(draft, check) == prompt)
+    draft.tell(Skipped(members, name, draft.actor is None, secret, next(labels, "")))
     flows.respond(draft, prompt, prompt.question.default(draft))
 
 

@@ -295,3 +295,19 @@ def test_one_check_for_a_group_is_one_alert_and_a_roll_for_each(table):
         (f"#{n}", f"Bandido {n}", 0.7) for n in (1, 2, 3)
     ]
     assert len(heard.notified("table")) == 1
+
+
+def test_the_number_is_on_every_message_of_a_check_that_takes_the_long_way(table):
+    table.play("marta> /deadline 1d\nmarta> /npc Thug")
+    heard = table.play("""
+        ana> /attack Thug
+        ana> [Write an option]
+        ana (private)> Sucker punch
+        ana> [Send]
+        marta> [Return]
+        marta (private)> Too late for that
+        :dice 1
+        marta> /skip Jane
+    """)
+    assert "takes 2 levels" in heard["table"]
+    assert [shown.message.text for shown in heard.shown if "#1" not in shown.message.text] == []

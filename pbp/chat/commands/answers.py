@@ -17,7 +17,7 @@ from pbp.game.checks.approval import Approval
 from pbp.game.checks.check import Check
 from pbp.game.checks.pick import Pick
 from pbp.game.options import Source
-from pbp.game.text import Name, Phrase, Refusal, _, lines, spaced
+from pbp.game.text import Name, Phrase, Refusal, _, dotted, lines, spaced
 from pbp.game.words import same_name, spellings
 
 _NONE = _.words("trust", "none, nothing, off")
@@ -35,12 +35,21 @@ _APPROVAL = open_check(
     lambda prompt: isinstance(prompt.question, Approval),
     _("That takes a check that is waiting for approval. See /pending."),
 )
-_OPTION = free_text(
-    _("NAME [+N]"),
-    _("What helps here? Type it in a few words, such as “High ground”."),
-    limits.NOTE,
+
+
+def _about(check: Arg[Check], usage: Phrase, question: Phrase) -> Arg[str]:
+    """Free text, whose question carries the check's number."""
+
+    def read(text: str, call: Call) -> tuple[str, str]:
+        return free_text(usage, dotted(call[check].label, question), limits.NOTE).read(text, call)
+
+    return Arg(usage, read)
+
+
+_OPTION = _about(
+    _ALERT, _("NAME [+N]"), _("What helps here? Type it in a few words, such as “High ground”.")
 )
-_NOTE = free_text(_("NOTE"), _("What should the player know? Type your note."), limits.NOTE)
+_NOTE = _about(_APPROVAL, _("NOTE"), _("What should the player know? Type your note."))
 
 
 @command(

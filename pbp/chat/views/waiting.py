@@ -9,7 +9,7 @@ from pbp.chat.scene import Scene, Views
 from pbp.game.absence import CameBack, CharacterLent, WentAway
 from pbp.game.characters import owned_by
 from pbp.game.schedule import DeadlinesSet, RemindersSet, Skipped
-from pbp.game.text import Phrase, _, bold, joined, listed
+from pbp.game.text import Phrase, _, bold, dotted, joined, listed, spaced
 from pbp.game.turns import DONE, AllPosted, TurnCame, TurnEnded, TurnsGiven, TurnsStopped, YourPost
 
 views = Views()
@@ -85,7 +85,8 @@ def skipped(fact: Skipped, scene: Scene) -> Iterator[Post]:
     headline = _("The game goes on without {names}'s answer.", names=names)
     if fact.by_deadline:
         headline = _("Time is up: the game goes on without {names}'s answer.", names=names)
-    yield Post(headline, to=scene.directors(secret=True) if fact.secret else Place.TABLE, icon="⌛")
+    to = scene.directors(secret=True) if fact.secret else Place.TABLE
+    yield Post(dotted(spaced(fact.label, fact.name), headline), to=to, icon="⌛")
 
 
 @views.fact(RemindersSet)

@@ -48,6 +48,7 @@ class Harmless(Fact, frozen=True, tag="four-suits.harmless/1"):
     """A hit that did no damage."""
 
     name: str
+    label: str
 
 
 def fighting_skill(setting: Setting, character: Character, weapon: Weapon) -> str:
@@ -140,9 +141,11 @@ class Landing(Flow, frozen=True, tag="four-suits.landing/1"):
         if dodged != Outcome.SUCCESS and check.context.weapon.catches and "caught" in known:
             gain(draft, target, [known["caught"]])
         elif dodged == Outcome.SUCCESS or levels <= 0:
-            draft.tell(Harmless(target.name))
+            draft.tell(Harmless(target.name, check.label))
         if dodged != Outcome.SUCCESS and levels > 0:
-            wounds.hurt(draft, draft.get(Character, target.id), levels, Kind(dealt.kind))
+            wounds.hurt(
+                draft, draft.get(Character, target.id), levels, Kind(dealt.kind), check.label
+            )
         return Done()
 
     def _dodge(self, draft: Draft, target: Character) -> Check:

@@ -49,6 +49,8 @@ class HealthFact(Fact, frozen=True):
 class Hurt(HealthFact, frozen=True, tag="four-suits.hurt/1"):
     levels: int
     kind: Kind
+    label: str = ""
+    """Of the check that caused it, if one did."""
 
 
 class Healed(HealthFact, frozen=True, tag="four-suits.healed/1"):
@@ -74,7 +76,7 @@ def set_health(draft: Draft, character: Character, health: Health) -> Character:
     )
 
 
-def hurt(draft: Draft, character: Character, levels: int, kind: Kind) -> None:
+def hurt(draft: Draft, character: Character, levels: int, kind: Kind, label: str = "") -> None:
     """A non-player character simply dies. A player's waits for the director's word."""
     before = health_of(character)
     if before.fate is not Fate.ALIVE:
@@ -84,7 +86,7 @@ def hurt(draft: Draft, character: Character, levels: int, kind: Kind) -> None:
         health = replace(health, fate=Fate.DEAD)
     elif health.fate is Fate.DYING:
         start(draft, Dying(character.id))
-    draft.tell(Hurt(set_health(draft, character, health), levels, kind))
+    draft.tell(Hurt(set_health(draft, character, health), levels, kind, label))
 
 
 def heal(draft: Draft, character: Character, levels: int, *, by_itself: bool = False) -> None:
@@ -204,7 +206,7 @@ class Festering(Flow, frozen=True, tag="four-suits.festering/1"):
 def worsen(draft: Draft, rolled: CheckRolled) -> None:
     character = draft.get(Character, rolled.check.character)
     if rolled.roll.outcome == Outcome.FAILURE:
-        hurt(draft, character, 1, health_of(character).worst)
+        hurt(draft, character, 1, health_of(character).worst, rolled.check.label)
 
 
 class Treatment(Action, frozen=True, tag="four-suits.treatment/1"):

@@ -198,4 +198,4 @@ def acted(fact: Acted, scene: Scene) -> Iterator[Post]:
 
 @views.fact(Harmless)
 def harmless(fact: Harmless, scene: Scene) -> Iterator[Post]:
-    yield Post(_("{name} comes to no harm.", name=fact.name))
+    yield Post(dotted(fact.label, _("{name} comes to no harm.", name=fact.name)))

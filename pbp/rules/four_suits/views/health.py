@@ -143,7 +143,7 @@ def hurt(fact: Hurt, scene: Scene) -> Iterator[Post]:
         name=bold(character.name),
         damage=word_damage(fact.levels, fact.kind),
     )
-    post = seen(scene, character, headline, word_track(character))
+    post = seen(scene, character, dotted(fact.label, headline), word_track(character))
     treatable = health_of(character).at_risk and not character.npc
     button = Button(_("Treat {name}", name=character.name), Invoke("treat", handle(character)))
     yield replace(post, icon="💥", buttons=[[button]] if treatable else ())
