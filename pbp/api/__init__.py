@@ -64,7 +64,16 @@ from pbp.chat.system import RuleSystem
 from pbp.chat.toml import TomlFile, read_toml
 from pbp.chat.views.characters import seen
 from pbp.game.absence import is_away
-from pbp.game.characters import Character, Gender, gain, played_by, reveal, set_sheet, update
+from pbp.game.characters import (
+    Character,
+    Gender,
+    SheetChanged,
+    gain,
+    played_by,
+    reveal,
+    set_sheet,
+    update,
+)
 from pbp.game.checks.check import Attempt, Check, Roll, Selection
 from pbp.game.checks.flow import CheckAsked, CheckFact, Checking, CheckRolled, check_number
 from pbp.game.checks.group import AsOne, ContestSettled, Together, numbered
@@ -187,6 +196,7 @@ __all__ = [
     "Scene",
     "Selection",
     "Sender",
+    "SheetChanged",
     "Source",
     "State",
     "Style",

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from pbp.game.draft import Draft
 from pbp.game.events import Event, Tally
-from pbp.game.flows import Prompt, revised
+from pbp.game.flows import Frame, Prompt, revised
 from pbp.game.records import Aside, Document, Fact, Nested
 from pbp.game.text import Refusal, _
 
@@ -22,10 +22,15 @@ def last_step(draft: Draft) -> int:
 
 
 def can_undo(draft: Draft, event: Event) -> bool:
-    """Only while all that the step changed is as it left it."""
+    """Only while all that the step changed is as it left it, but for offers that have lapsed."""
     assert event.step is not None
+    made = (event.changes[key] for key, before in event.step.before.items() if before is None)
+    offers = [one for one in made if isinstance(one, Prompt) and not one.owed]
+    lapsed = {key for one in offers for key in (one.key, Frame.key_of(one.frame))}
     return all(
-        _as_it_was_left(draft.documents.get(key), event.changes[key]) for key in event.step.before
+        _as_it_was_left(draft.documents.get(key), event.changes[key])
+        for key in event.step.before
+        if key in draft.documents or key not in lapsed
     )
 
 

@@ -101,7 +101,7 @@ def _take(request: Request, text: str, call: Call) -> tuple[Request, str] | None
 
 
 def take_difficulty(text: str, call: Call) -> tuple[str, str] | None:
-    for head, rest in heads(text)[-3:]:
+    for head, rest in heads(text)[-5:]:
         if term := call.draft.rules.difficulty(call.draft, head):
             return term.id, rest
     found = find(text, _difficulties(call), prefixes=False)
@@ -139,9 +139,13 @@ def _doubt_difficulty(request: Request, text: str, call: Call) -> None:
     guesses = similar(text, levels, 0.85, by_word=False)[:1] if word.islower() else []
     reason, semicolon, options = text.partition(";")
     for head, tail in reversed(heads(reason) if not guesses else []):
-        found = find(_unpunctuated(tail), levels, prefixes=False)
-        if found and not _unpunctuated(found.rest):
-            word, guesses = found.head, [(found.candidates[0], f" {head}{semicolon}{options}")]
+        found = take_difficulty(_unpunctuated(tail), call)
+        term = found and call.draft.rules.difficulty(call.draft, found[0])
+        if found and term and not _unpunctuated(found[1]):
+            word, guesses = (
+                _unpunctuated(tail).strip(),
+                [(of_term(term), f" {head}{semicolon}{options}")],
+            )
             break
     if guesses:
         usual = call.draft.rules.usual_difficulty(call.draft)

@@ -16,10 +16,11 @@ _GLUED = re.compile(r"(?:(?<=[^\W\d]{3})|(?<=[\u2600-\U0010ffff]))[:=]?(?=\d)")
 """The gap that is missing between a word or an icon and its level."""
 _WORD_START = re.compile(r"(?<=[\s,;])\S")
 _PAIR = re.compile(r"[^\W\d][^\s,;]*\s+[-−+]?\d")
-_STRAY_PAIR = re.compile(r"(?<=\S)\s+(?=[a-zà-ÿ]{3,}\s+\d[\s,;])")
+_STRAY_PAIR = re.compile(r"(?<=\S)\s+(?=[a-zà-ÿ]{3,}\s+\d\d?[\s,;])")
 """In "Jane luck 3 hearts 2" luck is a wrong skill, but "Tall Bandit 2 hearts 1" has none."""
 
 
+_MOST_SUGGESTED = 12
 _SIZE = re.compile(r"\s+[x×]\s?([0-9]{1,9})$", re.IGNORECASE)
 _LEVEL_FIRST = re.compile(r"(?<!\S)(\d) +([^\W\d]+)")
 
@@ -95,7 +96,10 @@ def _end_of_name(text: str, skills: list[Candidate[Term]]) -> int:
             stray = _STRAY_PAIR.search(text[:start])
             return stray.end() if stray else start
     strays = list(_STRAY_PAIR.finditer(f"{text[:200]} "))
-    return strays[0].end() if len(strays) > 1 else len(text)
+    if len(strays) > 1:
+        return strays[0].end()
+    starts = (found.start() for found in _WORD_START.finditer(text[:200]) if text[-1].isdigit())
+    return next((n for n in starts if find(text[n:], skills, prefixes=False)), len(text))
 
 
 def _pair(so_far: str, rest: str, skills: list[Candidate[Term]]) -> tuple[Term, str, str]:
@@ -103,6 +107,8 @@ def _pair(so_far: str, rest: str, skills: list[Candidate[Term]]) -> tuple[Term, 
     if found is None or len(found.candidates) > 1:
         word, after = first_word(rest)
         close = [one for one, _after in similar(word, skills)] or skills
+        if len(close) > _MOST_SUGGESTED:
+            raise Refusal(_("“{text}” is not a skill. Name one, or leave it out.", text=word))
         answers = [(one.label, f"{so_far} {one.handle}{after}") for one in close]
         raise Unsure(_("“{text}” is not a skill. Did you mean…", text=word), answers)
     skill = found.candidates[0].value

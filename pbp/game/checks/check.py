@@ -21,6 +21,8 @@ class Check(Document, frozen=True, tag="check/1"):
     """Those given with this check alone."""
     against: int | None = None
     """The character on the other side, if there is one. They may have retired since."""
+    contest: int | None = None
+    """In an opposed check, the id of the other side's."""
     allowed: bool = False
     """The director has approved its options ahead."""
     unconfirmed: bool = False

@@ -82,7 +82,7 @@ class Together(Flow, frozen=True, tag="check.together/1"):
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
         if not results:
-            parties = [[check] for check in self.checks] if self.opposed else self._parties(draft)
+            parties = self._parties(draft)
             flows = (AsOne(Checking(first), tuple(others)) for first, *others in parties)
             return Wait(self, {str(position): flow for position, flow in enumerate(flows)})
         ended = (result for result in results.values() if isinstance(result, GroupRolled))
@@ -100,6 +100,9 @@ class Together(Flow, frozen=True, tag="check.together/1"):
 
     def _parties(self, state: State) -> Sequence[list[Check]]:
         """Characters who were made as a group share one alert."""
+        if self.opposed:
+            first, second = self.checks
+            return [[replace(first, contest=second.id)], [replace(second, contest=first.id)]]
         parties: dict[str | int, list[Check]] = {}
         for check in self.checks:
             group = state.get(Character, check.character).group

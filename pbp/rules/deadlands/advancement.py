@@ -66,7 +66,10 @@ def advance(draft: Draft, character: Character, skill: str, way: str) -> None:
                 bounty=bounty,
             )
         )
-    update(draft, character, replace(step.sheet, bounty=bounty - step.cost))
+    old, new = sheet_of(character), step.sheet
+    allowance = old.allowance + (old.points - old.points_spent) - (new.points - new.points_spent)
+    update(draft, character, replace(new, bounty=bounty - step.cost, allowance=allowance))
+    skill = skill if skill in (*TRAITS, *new.aptitudes) else aptitude_of(skill)
     draft.tell(
         Advanced(
             character.name, skill, knack(step.sheet, skill).pool, step.cost, bounty - step.cost

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from pbp.api import (
@@ -30,11 +32,20 @@ from pbp.rules.deadlands.dice import Outcome, Pool, Throw, throw
 from pbp.rules.deadlands.wording import _
 
 
-class LastRoll(Document, frozen=True, tag="deadlands.last-roll/1"):
-    """A character's latest open check, as chips have left it. Its id is the character's."""
+class RecentRoll(Document, frozen=True, tag="deadlands.recent-roll/1"):
+    """A roll as chips have left it, while it or its rival can change. Its id is the check's."""
 
     rolled: CheckRolled
-    open: bool = True
+    serial: int
+    """Tells it from another roll of the same check, after an undo."""
+    newest_check: int
+    """A check of its character's with a higher number closes it."""
+
+
+class Lapsed(Document, frozen=True, tag="deadlands.lapsed/1"):
+    """The serials of closed rolls. Kept apart from them, so that a post blocks no undo."""
+
+    serials: tuple[int, ...] = ()
 
 
 class ChipSpent(Fact, frozen=True, tag="deadlands.chip-spent/1"):
@@ -48,101 +59,114 @@ def throw_of(rolled: CheckRolled) -> Throw:
     return rolled.roll
 
 
-def allowed(roll: Throw) -> list[Colour]:
+def is_open(state: State, recent: RecentRoll) -> bool:
+    character = recent.rolled.check.character
+    checks = [*state.all(Check), *(other.rolled.check for other in state.all(RecentRoll))]
+    moved_on = any(one.character == character and one.id > recent.newest_check for one in checks)
+    lapsed = recent.serial in (state.find(Lapsed) or Lapsed(0)).serials
+    return not moved_on and not lapsed and state.find(Character, character) is not None
+
+
+def usable(state: State, recent: RecentRoll | None) -> list[Colour]:
     """Whites until another colour is spent, one red, one blue, and none on a bust."""
-    coloured = set(roll.chips) - {Colour.WHITE}
+    if recent is None or not is_open(state, recent) or throw_of(recent.rolled).bust:
+        return []
+    coloured = set(throw_of(recent.rolled).chips) - {Colour.WHITE}
     spent = {*coloured, Colour.WHITE} if coloured else coloured
-    return [] if roll.bust else [colour for colour in Colour if colour not in spent]
-
-
-def with_chip(draft: Draft, roll: Throw, chip: Colour) -> Throw:
-    die = throw(Pool(1, roll.sides), draft.roll)
-    if chip is Colour.WHITE:
-        roll = replace(roll, chains=roll.chains + die)
-    else:
-        roll = replace(roll, added=roll.added + die)
-    return replace(roll, chips=(*roll.chips, chip.value)).judged()
+    hand = chips.held(state, state.get(Character, recent.rolled.check.character))
+    return [colour for colour in Colour if colour in hand and colour not in spent]
 
 
 class Chance(Question, frozen=True, tag="deadlands.chance/1"):
-    character: int
-    number: int
-    """The check's."""
-
-    def usable(self, state: State) -> list[Colour]:
-        last = state.find(LastRoll, self.character)
-        moved_on = any(
-            check.character == self.character and check.id > self.number
-            for check in state.all(Check)
-        )
-        if last is None or not last.open or last.rolled.check.id != self.number or moved_on:
-            return []
-        hand = chips.held(state, state.get(Character, self.character))
-        return [colour for colour in allowed(throw_of(last.rolled)) if colour in hand]
+    roll: int
 
     def foregone(self, draft: Draft) -> Done | None:
-        return None if self.usable(draft) else Done()
+        return None if usable(draft, draft.find(RecentRoll, self.roll)) else Done()
 
     def answer(self, draft: Draft, choice: str) -> Chance | Done:
         """A button names how many chips the roll had, so a doubled tap spends only one."""
-        rolled = draft.get(LastRoll, self.character).rolled
+        recent = draft.get(RecentRoll, self.roll)
         match choice.split(":"):
             case ["keep"]:
+                _close(draft, [recent])
                 return Done()
-            case [_chip, seen] if seen != str(len(throw_of(rolled).chips)):
+            case [_chip, seen] if seen != str(len(throw_of(recent.rolled).chips)):
                 raise Refusal(_("A chip has just been spent on that roll. Look at it first."))
-            case [chip, _seen] if chip in self.usable(draft):
-                _spend(draft, rolled, Colour(chip))
+            case [chip, _seen] if chip in usable(draft, recent):
+                _spend(draft, recent, Colour(chip))
                 return self
         raise Refusal(NO_SUCH_CHOICE)
 
 
 class Offering(Flow, frozen=True, tag="deadlands.offering/1"):
     chance: Chance
+    character: int
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
-        offer = Ask(self.chance, self.chance.character, owed=False)
+        offer = Ask(self.chance, self.character, owed=False)
         return Done() if results else Wait(self, {"chip": offer})
 
 
-def offer(draft: Draft, rolled: CheckRolled) -> None:
-    """The Marshal, who rolls for many, is offered a chip only on a failure."""
+def remember(draft: Draft, rolled: CheckRolled) -> None:
+    """Also forgets the rolls that can no longer matter."""
     if rolled.check.secret:
         return
-    character = draft.get(Character, rolled.check.character)
-    draft.put(LastRoll(character.id, rolled))
-    if not character.npc or rolled.roll.outcome == Outcome.FAILURE or rolled.check.against:
-        start(draft, Offering(Chance(character.id, rolled.check.id)))
+    newest = max(one.id for one in (rolled.check, *draft.all(Check), *draft.all(RecentRoll)))
+    draft.put(RecentRoll(rolled.check.id, rolled, draft.next("deadlands roll"), newest))
+    open_rolls = {recent.id for recent in draft.all(RecentRoll) if is_open(draft, recent)}
+    live = open_rolls | {check.id for check in draft.all(Check)}
+    for recent in draft.all(RecentRoll):
+        if not live & {recent.id, recent.rolled.check.contest}:
+            draft.drop(recent)
+
+
+def keep_offering(draft: Draft) -> None:
+    """Whenever a chip could be spent, so one that is passed on arrives with its offer.
+
+    The Marshal, who rolls for many, is asked only on a failure or in a contest.
+    """
+    offered = {chance.roll for _prompt, chance in asking(draft, Chance)}
+    for recent in draft.all(RecentRoll):
+        check = recent.rolled.check
+        if recent.id not in offered and usable(draft, recent):
+            failed = recent.rolled.roll.outcome == Outcome.FAILURE
+            if failed or check.contest or not draft.get(Character, check.character).npc:
+                start(draft, Offering(Chance(recent.id), check.character))
 
 
 def close_all(draft: Draft) -> None:
-    """Only offers that stand are closed, so that a post seldom gets in the way of an undo."""
-    for _prompt, chance in asking(draft, Chance):
-        draft.put(replace(draft.get(LastRoll, chance.character), open=False))
-
-
-def forget_the_retired(draft: Draft) -> None:
-    for last in draft.all(LastRoll):
-        if draft.find(Character, last.id) is None:
-            draft.drop(last)
+    """But for those whose rival has yet to roll: nobody can judge a chip's worth until then."""
+    awaited = {check.id for check in draft.all(Check)}
+    _close(draft, (one for one in draft.all(RecentRoll) if one.rolled.check.contest not in awaited))
 
 
 def as_it_stands(state: State, rolled: CheckRolled) -> CheckRolled:
-    last = state.find(LastRoll, rolled.check.character)
-    return last.rolled if last and last.rolled.check.id == rolled.check.id else rolled
+    recent = state.find(RecentRoll, rolled.check.id)
+    return recent.rolled if recent else rolled
 
 
-def _spend(draft: Draft, rolled: CheckRolled, chip: Colour) -> None:
-    character = draft.get(Character, rolled.check.character)
+def _close(draft: Draft, rolls: Iterable[RecentRoll]) -> None:
+    closed = {*(draft.find(Lapsed) or Lapsed(0)).serials}
+    if closing := {recent.serial for recent in rolls} - closed:
+        kept = closed & {recent.serial for recent in draft.all(RecentRoll)}
+        draft.put(Lapsed(0, tuple(sorted(kept | closing))))
+
+
+def _spend(draft: Draft, recent: RecentRoll, chip: Colour) -> None:
+    check, roll = recent.rolled.check, throw_of(recent.rolled)
+    character = draft.get(Character, check.character)
     chips.give_up(draft, character, [chip.value])
-    draft.tell(ChipSpent(character.name, rolled.check.label, chip.value))
-    amended = replace(rolled, roll=with_chip(draft, throw_of(rolled), chip))
-    draft.put(LastRoll(character.id, amended))
+    draft.tell(ChipSpent(character.name, check.label, chip.value))
+    die = throw(Pool(1, roll.sides), draft.roll)
+    if chip is Colour.WHITE:
+        roll = replace(roll, chains=roll.chains + die)
+    else:
+        roll = replace(roll, added=roll.added + die)
+    amended = replace(recent.rolled, roll=replace(roll, chips=(*roll.chips, chip.value)).judged())
+    draft.put(replace(recent, rolled=amended))
     draft.tell(amended)
-    rival = draft.find(LastRoll, rolled.check.against) if rolled.check.against else None
-    if rival and rival.rolled.check.against == character.id:
+    if check.contest and (rival := draft.find(RecentRoll, check.contest)):
         first, second = sorted((amended, rival.rolled), key=lambda one: one.check.id)
-        if second.check.id == first.check.id + 1:
-            draft.tell(ContestSettled((first, second), draft.rules.winner(first.roll, second.roll)))
+        draft.tell(ContestSettled((first, second), draft.rules.winner(first.roll, second.roll)))
     if chip is Colour.RED and not character.npc:
         chips.draw(draft, None, 1)

@@ -27,6 +27,8 @@ class Sheet(Record, frozen=True, tag="deadlands.sheet/1"):
     size: int = 6
     bounty: int = 0
     chips: tuple[str, ...] = ()
+    allowance: int = 0
+    """Keeps what bounty has bought from adding to, or using up, the points of creation."""
 
     def trait(self, id: str) -> Pool:
         return self.traits.get(id, _USUAL_TRAIT)
@@ -42,7 +44,8 @@ class Sheet(Record, frozen=True, tag="deadlands.sheet/1"):
     @property
     def points(self) -> int:
         """What a new character has to spend on aptitudes."""
-        return sum(self.trait(id).sides for id in ("cognition", "knowledge", "smarts"))
+        sides = (self.trait(id).sides for id in ("cognition", "knowledge", "smarts"))
+        return sum(sides) + self.allowance
 
     @property
     def points_spent(self) -> int:

@@ -27,7 +27,9 @@ def _term(id: str, rows: dict[str, list[str]]) -> Term:
         return own
     parent = named(aptitude_of(id), rows[aptitude_of(id)])
     pairs = [(whole, part) for whole in parent.names for part in (*rows[id], own.aliases[-1])]
-    forms = [form.format(*pair) for pair in pairs for form in ("{} {}", "{}: {}", "{} ({})")]
+    forms = [
+        form.format(*pair) for pair in pairs for form in ("{} {}", "{}: {}", "{} ({})", "{} con {}")
+    ]
     english, spanish = (f"{rows[parent.id][n]} ({rows[id][n]})" for n in (0, 1))
     return Term(id, {"en": english, "es": spanish}, tuple(dict.fromkeys(forms)))
 

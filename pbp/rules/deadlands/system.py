@@ -37,7 +37,7 @@ _OFTEN_ROLLED = (
     *("shootin", "fightin", "dodge", "climbin", "sneak", "ridin", "search", "scrutinize"),
     *("trackin", "medicine", "overawe", "persuasion", "bluff", "guts"),
 )
-_FROM_HINDRANCES, _HIGHEST_AT_FIRST = 10, 5
+_FROM_HINDRANCES, _HIGHEST_AT_FIRST, _MOST_DICE_AT_FIRST = 10, 5, 4
 
 
 class Deadlands(RuleSystem):
@@ -103,7 +103,7 @@ class Deadlands(RuleSystem):
         return None if won is None else won[0]
 
     def sequel(self, draft: Draft, rolled: CheckRolled) -> None:
-        second_chance.offer(draft, rolled)
+        second_chance.remember(draft, rolled)
 
     def as_it_stands(self, state: State, rolled: CheckRolled) -> CheckRolled:
         return second_chance.as_it_stands(state, rolled)
@@ -113,7 +113,7 @@ class Deadlands(RuleSystem):
             second_chance.close_all(draft)
 
     def react(self, draft: Draft) -> None:
-        second_chance.forget_the_retired(draft)
+        second_chance.keep_offering(draft)
 
     def word_sheet(self, scene: Scene, character: Character) -> Phrase:
         return sheet_views.word_sheet(character)
@@ -141,6 +141,9 @@ class Deadlands(RuleSystem):
     def objection(self, state: State, character: Character) -> Phrase | None:
         sheet = sheet_of(character)
         highest = max(sheet.aptitudes.values(), default=0)
+        most_dice = max((pool.dice for pool in sheet.traits.values()), default=0)
+        if most_dice > _MOST_DICE_AT_FIRST or (sheet.grit, sheet.size) != (0, Sheet().size):
+            return _("A new character has at most 4 dice in a trait, no Grit, and Size 6.")
         if sheet.points_spent <= sheet.points + _FROM_HINDRANCES and highest <= _HIGHEST_AT_FIRST:
             return None
         return _(

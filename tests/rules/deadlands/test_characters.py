@@ -1,5 +1,7 @@
 """Sheets, creation and advancement. Test names begin with the rule's number in the manual."""
 
+import re
+
 import pytest
 
 from pbp.rules.deadlands.creation import ARCHETYPES, archetype
@@ -52,6 +54,7 @@ def test_1_3_skipping_the_choice_assigns_every_trait(table):
         ("shootin 5 dodge 5 guts 5 bluff 5 faith 5 search 4", False),
         ("shootin 5 dodge 5 guts 5 bluff 5 faith 5 search 5", True),
         ("shootin 6", True),
+        ("deftness 5d12", True),
     ],
 )
 def test_1_3_the_marshal_is_told_of_a_sheet_past_its_points(table, levels, flagged):
@@ -129,3 +132,15 @@ def test_1_5_buttons_offer_only_what_can_be_afforded(table):
     assert "costs 6" in table.refuses("ana> /advance deftness level")
     labels = table.play("ana> /advance").labels("table")
     assert labels[:-1] == ["climbin' 2d8, for 2", "search 2d6, for 2", "sneak 2d8, for 2"]
+
+
+def test_1_5_what_bounty_buys_neither_gives_nor_takes_points_of_creation(table):
+    table.play("eve> /archetype scout Kid\nmarta> /award Kid 40 bounty points")
+    table.play("eve> /advance knowledge die\neve> /advance guts")
+    sheet = table.character("Kid").sheet
+    assert (sheet.bounty, sheet.points) == (13, sheet.points_spent)
+
+
+@pytest.mark.parametrize("typed", ["trade (blacksmith) 2", "pace 8 wind 14", "deftness 3 d8"])
+def test_levels_that_are_not_understood_never_end_up_in_the_name(table, typed):
+    assert re.search("needs a level|not a skill", table.refuses(f"eve> /character Dan {typed}"))

@@ -145,3 +145,41 @@ def test_no_chip_is_ever_made_up_and_nobody_holds_more_than_ten(table, seed):
         hands = [chips.held(state, None), *(one.sheet.chips for one in state.all(Character))]
         assert max(map(len, hands)) <= 10
         assert Counter([*chips.pot(state), *(c for one in hands for c in one)]) == chips.ALL_CHIPS
+
+
+CONTEST = "marta> /award Jane blue\nmarta> /check Jane overawe vs Doc guts"
+
+
+def test_a_contest_uses_a_chip_even_after_its_spender_has_rolled_something_else(table):
+    table.play(f"{CONTEST}\n:dice 4 2 4\nana> [Roll]\nana> [Blue]")
+    table.play("marta> /check Jane dodge\n:dice 3\nana> [Roll]")
+    assert table.play(":dice 4 4\nbob> [Roll]")["table"].endswith("Jane wins.")
+
+
+def test_a_chip_settles_a_contest_anew_after_the_rival_has_rolled_something_else(table):
+    table.play(f"{CONTEST}\n:dice 4 4 3 4 2 4\nbob> [Roll]\nmarta> /check Doc dodge\nbob> [Roll]")
+    assert table.play("ana> [Roll]\nana> [Blue]")["table"].endswith("Jane wins.")
+
+
+def test_whoever_rolls_first_in_a_contest_keeps_their_offer_through_a_post(table):
+    table.play(f"{CONTEST}\n:dice 4 2 4 4 4\nana> [Roll]\nmarta> Come on, Bob.\nbob> [Roll]")
+    assert table.play("ana> [Blue]")["table"].endswith("Jane wins.")
+
+
+def test_3_4_a_chip_passed_on_can_be_spent_on_the_roll_that_needed_it(table):
+    table.play(f"marta> /premiar Doc 2 fichas azules\n{FAILED}")
+    table.play("bob> /apoyar a Jane con una ficha azul La sujeto\n:dice 2\nana> [Blue]")
+    assert table.result.roll.outcome == "success"
+
+
+def test_two_checks_asked_together_each_keep_their_offer(table):
+    table.play("marta> /award Jane 2 blue\nmarta> /check Jane dodge\nmarta> /check Jane bluff")
+    heard = table.play(":dice 3 3\nana> [Roll]\nana> [Roll]")
+    assert heard["ana"].count("spend a chip?") == 2
+    assert "The roll stands" not in heard.everything("ana")
+
+
+def test_a_roll_can_be_undone_after_a_post_has_closed_its_offer(table):
+    table.play(f"marta> /award Jane blue\n{FAILED}\nmarta> You miss. Wait, wrong TN.")
+    assert "Roll" in table.play("marta> /undo").labels("ana")
+    assert "spend a chip?" in table.play(":dice 4 2 3\nana> [Roll]")["ana"]

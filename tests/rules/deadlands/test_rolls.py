@@ -64,6 +64,8 @@ def test_2_3_untrained_and_related(table, skill, dice, modifier):
         ("increíble", 11),
         ("hidden 8", 8),
         ("9?", 9),
+        ("9 oculta", 9),
+        ("hidden hard", 9),
     ],
 )
 def test_2_4_target_numbers(table, typed, target):
@@ -71,10 +73,11 @@ def test_2_4_target_numbers(table, typed, target):
     assert (table.result.roll.target, table.result.check.reason) == (target, "At the sign")
 
 
-def test_2_4_a_hidden_target_shows_in_nothing_that_a_player_reads(table):
-    heard = table.play("""
+@pytest.mark.parametrize("typed", ["hidden 9", "9 hidden", "hard?", "Go hidden 9\nmarta> [Hidden]"])
+def test_2_4_a_hidden_target_shows_in_nothing_that_a_player_reads(table, typed):
+    heard = table.play(f"""
         marta> /award Jane blue
-        marta (private)> /check Jane shootin hidden 9
+        marta (private)> /check Jane shootin {typed}
         ana> /pending
         :dice 2 3 4 1
         ana> [Roll]

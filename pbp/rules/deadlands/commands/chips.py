@@ -26,7 +26,7 @@ from pbp.api import (
     played_by,
     read_character,
 )
-from pbp.rules.deadlands import advancement, chips
+from pbp.rules.deadlands import advancement, chips, second_chance
 from pbp.rules.deadlands.chips import ChipTaken, Colour
 from pbp.rules.deadlands.sheet import sheet_of
 from pbp.rules.deadlands.views.chips import word_chips
@@ -39,6 +39,8 @@ _COLOURS = {
 }
 _BOUNTY = "bounty"
 _BY = _.words("helper", "by")
+_BEFORE = _.words("before a chip", "a, one, with")
+_AFTER = _.words("after a chip", "chip, chips, point, points")
 _MOST_AWARDED = 100
 _LONGEST_DESCRIPTION = 500
 
@@ -68,9 +70,22 @@ def _read_helper(text: str, call: Call) -> tuple[Character, str]:
     return own[0], text
 
 
-_COLOUR = keyword(_("Which chip?"), _COLOURS)
+def _amid_filler(arg: Arg[str]) -> Arg[str]:
+    """For "a red chip" and "con una ficha roja"."""
+
+    def read(text: str, call: Call) -> tuple[str, str]:
+        while (rest := after_word(text, _BEFORE)) is not None:
+            text = rest
+        value, text = arg.read(text.strip(), call)
+        return value, text if (rest := after_word(text, _AFTER)) is None else rest
+
+    return Arg(arg.usage, read)
+
+
+_COLOUR = _amid_filler(keyword(_("Which chip?"), _COLOURS))
 _AMOUNT = Arg("[±N]", _read_amount)
-_PRIZE = keyword(_("A chip, or bounty points?"), {**_COLOURS, _BOUNTY: _.words("prize", "bounty")})
+_PRIZES = {**_COLOURS, _BOUNTY: _.words("prize", "bounty")}
+_PRIZE = _amid_filler(keyword(_("A chip, or bounty points?"), _PRIZES))
 _HELPER = Arg(_("[by WHO]"), _read_helper)
 _HOW = free_text(_("HOW"), _("How does your character help? Describe it."), _LONGEST_DESCRIPTION)
 
@@ -113,7 +128,8 @@ def show(call: Call) -> Note:
     featured=True,
 )
 def chapter(call: Call) -> None:
-    posse = [character for character in call.draft.all(Character) if character.owner is not None]
+    second_chance.close_all(call.draft)
+    posse = [character for character in call.draft.all(Character) if not character.npc]
     for character in (*posse, None):
         chips.draw(call.draft, character, chips.PER_CHAPTER)
 

@@ -58,12 +58,14 @@ def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
             if len(ids) == 1 or step.cost <= sheet.bounty
         ]
 
+    if not text and not sheet.bounty:
+        raise Refusal(_("There are no bounty points to spend. Chips can be cashed with /cash."))
     if not text:
         question = _("Bounty: {points}. What should improve?", points=sheet.bounty)
         raise Unsure(question, offers([*sheet.aptitudes, *TRAITS]), typed=True, missing=True)
     skill, rest = choose(text, [of_term(term) for term in SKILLS.values()], _("Which?"))
     ways = advancement.steps(sheet, skill.id)
-    if not rest.strip() and len(ways) > 1:
+    if any(letter.isdigit() for letter in rest) or (not rest.strip() and len(ways) > 1):
         raise Unsure(_("Which?"), offers([skill.id]))
     try:
         way, rest = _WAY.read(rest.strip(), call) if rest.strip() else (next(iter(ways), ""), "")

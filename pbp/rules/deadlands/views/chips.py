@@ -19,7 +19,7 @@ from pbp.api import (
 )
 from pbp.rules.deadlands import chips
 from pbp.rules.deadlands.chips import ChipsCashed, ChipsGained, ChipTaken, Colour, Helped
-from pbp.rules.deadlands.second_chance import Chance, ChipSpent, LastRoll, throw_of
+from pbp.rules.deadlands.second_chance import Chance, ChipSpent, RecentRoll, throw_of, usable
 from pbp.rules.deadlands.views.rolls import word_outcome, word_throw
 from pbp.rules.deadlands.wording import _
 
@@ -42,8 +42,9 @@ def word_chips(hand: Sequence[str]) -> Phrase:
 
 @views.card(Chance)
 def chance(question: Chance, scene: Scene) -> Card:
-    rolled = scene.state.get(LastRoll, question.character).rolled
-    roll, hand = throw_of(rolled), chips.held(scene.state, scene.character(question.character))
+    recent = scene.state.get(RecentRoll, question.roll)
+    rolled, character = recent.rolled, scene.character(recent.rolled.check.character)
+    roll, hand = throw_of(rolled), chips.held(scene.state, character)
     labels = {
         Colour.WHITE: _("White: one more die"),
         Colour.RED: _("Red: add a die; the Marshal draws"),
@@ -51,18 +52,18 @@ def chance(question: Chance, scene: Scene) -> Card:
     }
     spend = (
         [Button(spaced(ICONS[chip], labels[chip]), Choose(f"{chip}:{len(roll.chips)}"))]
-        for chip in question.usable(scene.state)
+        for chip in usable(scene.state, recent)
     )
     return Card(
         bold(_("{label} {name}: spend a chip?", label=rolled.check.label, name=rolled.name)),
         lines(
             dotted(word_outcome(roll), word_throw(roll)),
             _("Chips: {chips}", chips=word_chips(hand)),
-            _("Nobody is waiting. This lasts until the Marshal next writes."),
+            _("You need not answer. This lasts until the Marshal's next post, or your next check."),
         ),
         [*spend, [Button(_("Leave it"), Choose("keep"))]],
         ending=_("The roll stands."),
-        discreet=scene.character(question.character).npc,
+        discreet=character.npc,
     )
 
 

@@ -25,7 +25,7 @@ def word_throw(roll: Throw) -> str:
 
     added = "".join(f" + {faces((chain,))}" for chain in roll.added)
     modifier = f" {signed(roll.modifier)}" if roll.modifier else ""
-    total = "" if roll.bust else f"{added}{modifier} = {roll.total}"
+    total = "" if roll.bust else f"{added}{modifier} = {signed(roll.total).lstrip('+')}"
     return f"d{roll.sides} {faces(roll.chains)}{total}"
 
 

@@ -10,6 +10,7 @@ from pbp.api import (
     Phrase,
     Post,
     Scene,
+    SheetChanged,
     Views,
     bold,
     dotted,
@@ -73,6 +74,7 @@ def assign(question: Assign, scene: Scene) -> Card:
     cards = (
         Button(word_card(one), Choose(f"put:{position}:{one.card}")) for one in question.offered()
     )
+    set_now = bool(scene.happened(SheetChanged))
     back = [Button(_("‹ Back"), Choose(f"back:{position - 1}"))] if position else []
     return Card(
         bold(_("Traits for {name}", name=scene.character(question.character).name)),
@@ -88,7 +90,7 @@ def assign(question: Assign, scene: Scene) -> Card:
             _("Two cards will be left over, but never a deuce or a joker."),
         ),
         [*grid(cards, 3), back],
-        ending=_("The traits are set."),
+        ending=_("The traits are set.") if set_now else None,
     )
 
 
