@@ -10,26 +10,12 @@ import pytest
 
 from tests.e2e.program import Program, environment
 from tests.e2e.scenario import play_a_check_through_crashes
+from tests.support.scripts import SCRIPT
 from tests.telegram.bot_api import BotApi
 
 pytestmark = pytest.mark.slow
 
 CHECKOUT = Path(__file__).parents[2]
-SCRIPT = """\
-# a comment
-marta> /newgame Tombstone
-ana> /character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1
-ana> Jane rests the barrel on the fence.
-marta> /check Calamity spades hard Shoot the rope; +1 Steady rest; +1 Lucky hat
-ana> [Steady rest]
-ana> [Lucky hat]
-ana> [Send]
-marta> [Lucky hat]
-:dice 71
-marta> [Approve]
-:wait 2d
-ana (private)> /pending
-"""
 
 
 def run(folder: Path, *command: str | Path, **settings: str) -> str:
