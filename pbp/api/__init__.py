@@ -28,6 +28,7 @@ from pbp.api.incoming import (
     Said,
     Sender,
 )
+from pbp.chat.args.actions import BY, ActionLine
 from pbp.chat.args.basic import (
     END,
     after_word,
@@ -36,10 +37,12 @@ from pbp.chat.args.basic import (
     is_word,
     keyword,
     of_term,
+    of_words,
     tidy_name,
 )
 from pbp.chat.args.cast import (
     ALL,
+    AND,
     CHARACTER,
     CHARACTERS,
     OWN_FIRST,
@@ -55,29 +58,45 @@ from pbp.chat.args.request import VERSUS, read_circumstances, take_difficulty
 from pbp.chat.command import PLAYING, Access, Arg, Call, Command, Unsure, command
 from pbp.chat.commands.characters import join
 from pbp.chat.durations import duration
+from pbp.chat.house_setting import Part, TomlName, house_text, parse_setting, take_setting
 from pbp.chat.language import as_name, plain
 from pbp.chat.matching import Candidate, find
 from pbp.chat.message import Choice, File, Message, Run
-from pbp.chat.notes import Button, Card, Choose, Invoke, Note, Place, Post, Privately, grid, toggle
+from pbp.chat.notes import (
+    Button,
+    Card,
+    Choose,
+    Invoke,
+    Note,
+    Place,
+    Post,
+    Privately,
+    Rows,
+    grid,
+    toggle,
+)
 from pbp.chat.scene import Scene, Views, label
 from pbp.chat.system import RuleSystem
-from pbp.chat.toml import TomlFile, read_toml
+from pbp.chat.toml import TomlFile
 from pbp.chat.views.characters import seen
+from pbp.chat.views.checks import percent
+from pbp.chat.views.options import word_option
 from pbp.game.absence import is_away
 from pbp.game.characters import (
     Character,
     Gender,
     SheetChanged,
+    bands,
     gain,
     played_by,
     reveal,
     set_sheet,
     update,
 )
-from pbp.game.checks.check import Attempt, Check, Roll, Selection
+from pbp.game.checks.check import Attempt, Check, Roll, Selection, attempt, available
 from pbp.game.checks.flow import CheckAsked, CheckFact, Checking, CheckRolled, check_number
 from pbp.game.checks.group import AsOne, ContestSettled, Together, numbered
-from pbp.game.clock import Clock, hold, story_time
+from pbp.game.clock import Clock, hold, jump, story_time
 from pbp.game.draft import Draft
 from pbp.game.flows import (
     NO_SUCH_CHOICE,
@@ -90,12 +109,13 @@ from pbp.game.flows import (
     Results,
     Wait,
     asking,
+    respond,
     start,
 )
-from pbp.game.options import Option, Source
+from pbp.game.options import Option, Source, is_trusted
 from pbp.game.records import Aside, Document, Fact, Nested, Record
+from pbp.game.sequences import Asking, InTurn, under_way
 from pbp.game.state import State
-from pbp.game.table import set_setting
 from pbp.game.text import (
     Domain,
     Name,
@@ -117,6 +137,8 @@ from pbp.game.words import Term, fold
 
 __all__ = [
     "ALL",
+    "AND",
+    "BY",
     "CHARACTER",
     "CHARACTERS",
     "DONE",
@@ -126,6 +148,7 @@ __all__ = [
     "PLAYING",
     "VERSUS",
     "Access",
+    "ActionLine",
     "Adapter",
     "Added",
     "Alarm",
@@ -133,6 +156,7 @@ __all__ = [
     "AsOne",
     "Aside",
     "Ask",
+    "Asking",
     "Attempt",
     "BadSetting",
     "Button",
@@ -164,6 +188,7 @@ __all__ = [
     "Gender",
     "Gone",
     "Host",
+    "InTurn",
     "Incoming",
     "Invoke",
     "Left",
@@ -175,6 +200,7 @@ __all__ = [
     "Option",
     "Outgoing",
     "Pace",
+    "Part",
     "Phrase",
     "Place",
     "Post",
@@ -190,6 +216,7 @@ __all__ = [
     "Renumbered",
     "Results",
     "Roll",
+    "Rows",
     "RuleSystem",
     "Run",
     "Said",
@@ -205,6 +232,7 @@ __all__ = [
     "Toast",
     "Together",
     "TomlFile",
+    "TomlName",
     "TryLater",
     "Turn",
     "Unreachable",
@@ -214,6 +242,9 @@ __all__ = [
     "after_word",
     "as_name",
     "asking",
+    "attempt",
+    "available",
+    "bands",
     "bold",
     "check_number",
     "choose",
@@ -230,35 +261,43 @@ __all__ = [
     "group_handle",
     "handle",
     "hold",
+    "house_text",
     "is_away",
+    "is_trusted",
     "is_word",
     "italic",
     "join",
     "joined",
+    "jump",
     "keyword",
     "label",
     "lines",
     "listed",
     "numbered",
     "of_term",
+    "of_words",
+    "parse_setting",
+    "percent",
     "plain",
     "played_by",
     "read_character",
     "read_characters",
     "read_circumstances",
-    "read_toml",
+    "respond",
     "reveal",
     "seen",
-    "set_setting",
     "set_sheet",
     "signed",
     "spaced",
     "start",
     "story_time",
     "take_difficulty",
+    "take_setting",
     "tidy_name",
     "toggle",
+    "under_way",
     "update",
     "withdraw_turns",
     "word_group",
+    "word_option",
 ]

@@ -28,6 +28,10 @@ PLAYING = frozenset({Status.PLAYING})
 UNENDED = frozenset({Status.PLAYING, Status.PAUSED})
 ALWAYS = frozenset(Status)
 
+TYPED_IN_PUBLIC = _(
+    "⚠️ You typed that at the table, where others could read it. "
+    "Delete it there, and next time send it to me in private."
+)
 NO_GAME_HERE = _("There is no game here. Start one with /newgame.")
 NO_GAME_OF_YOURS = _("You are in no game yet. Join one with /character in its group, or see /help.")
 

@@ -89,6 +89,8 @@ class Post:
     notify: bool = False
     result: bool = False
     """An undo marks it as undone."""
+    follows: bool = False
+    """It is what a result led to, and is told in the same message if it comes next."""
     sent: bool = True
     """False when a card already says it."""
 

@@ -106,6 +106,14 @@ def in_group(state: State, name: str) -> list[Character]:
     return [found for found in state.all(Character) if found.group and fold(found.group) == wanted]
 
 
+def bands(characters: Sequence[Character]) -> list[list[Character]]:
+    """Those of one group together, and everyone else alone."""
+    found: dict[str | int, list[Character]] = {}
+    for character in characters:
+        found.setdefault(character.group or character.id, []).append(character)
+    return list(found.values())
+
+
 def players(state: State) -> list[int]:
     seats = (member for found in state.all(Character) for member in (found.owner, found.borrower))
     return sorted({member for member in seats if member is not None})
@@ -124,7 +132,9 @@ def make(
     return character
 
 
-def make_group(draft: Draft, name: str, size: int, sheet: Record, *, hidden: bool) -> None:
+def make_group(
+    draft: Draft, name: str, size: int, sheet: Record, *, hidden: bool
+) -> list[Character]:
     """Numbers them on from any of that name, and gives them what those carry."""
     kin = in_group(draft, name)
     perks = (
@@ -135,6 +145,7 @@ def make_group(draft: Draft, name: str, size: int, sheet: Record, *, hidden: boo
     free = (numbered for numbered in names if not named(draft, numbered))
     made = tuple(_add(draft, replace(template, name=next(free))) for _each in range(size))
     draft.tell(GroupMade(made))
+    return list(made)
 
 
 def _add(draft: Draft, character: Character) -> Character:

@@ -59,12 +59,13 @@ def set_mode(draft: Draft, *, live: bool, ratio: int = 1) -> None:
     draft.tell(ClockSet(live, ratio))
 
 
-def jump(draft: Draft, by: timedelta) -> None:
+def jump(draft: Draft, by: timedelta, *, quietly: bool = False) -> None:
     clock = _read(draft)
     if clock.elapsed + by > LONGEST:
         raise Refusal(_("The game clock stops at 1,000 years. Try a shorter jump."))
     draft.put(replace(clock, elapsed=clock.elapsed + by))
-    draft.tell(TimePassed(by, clock.elapsed + by))
+    if not quietly:
+        draft.tell(TimePassed(by, clock.elapsed + by))
 
 
 def hold(draft: Draft, reason: str, *, held: bool) -> None:

@@ -32,9 +32,16 @@ class Rules(ABC):
         """Those worth a button. Any other can still be typed."""
         return self.skills(state)
 
-    def stats(self, state: State) -> Sequence[Term]:
-        """All that can be given a level on a sheet, whether or not it is ever rolled."""
+    def stats(self, state: State, typed: str) -> Sequence[Term]:
+        """All that can be given a level on a sheet, whether or not it is ever rolled.
+
+        `typed` is the line being read, for a system in which people make up skills.
+        """
         return self.skills(state)
+
+    def broader(self, skill: str) -> Sequence[str]:
+        """The skills that take this one in, so that their options are offered on it too."""
+        return ()
 
     @abstractmethod
     def difficulties(self, state: State) -> Sequence[Term]: ...

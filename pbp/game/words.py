@@ -34,6 +34,8 @@ class Term:
     hints: tuple[str, ...] = ()
     """Words that lead here without being a name for it, as "climb" leads to a skill."""
     icon: str = ""
+    secret: bool = False
+    """What was typed for it is not for the players' eyes."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbp.api.adapter import Toast
-from pbp.chat.command import Access, Call, Command, Invocation
+from pbp.chat.command import TYPED_IN_PUBLIC, Access, Call, Command, Invocation
 from pbp.chat.dispatch import Menu, lookup, perform, resembling
 from pbp.chat.help import slash
 from pbp.chat.language import plain
@@ -94,14 +94,8 @@ class Dialogue:
 
     def _warn(self) -> None:
         """With no private chat to say it in, it is said at the table, naming nothing."""
-        warning = Note(
-            _(
-                "⚠️ You typed that at the table, where others could read it. "
-                "Delete it there, and next time send it to me in private."
-            )
-        )
         secret = bool(self._visit.person.private_chat)
-        mail.post(self._work, self._visit.letter(warning, secret=secret))
+        mail.post(self._work, self._visit.letter(Note(TYPED_IN_PUBLIC), secret=secret))
 
     def _refuse(self, reason: Phrase) -> Toast:
         """Any menu stays open, so that another answer can be tried."""

@@ -66,11 +66,12 @@ def _toggled(event: Event) -> list[str]:
 
 
 def _merged(posts: Sequence[Post]) -> list[Post]:
-    """Neighbours with the same readers make one message. A result always has its own."""
+    """Neighbours with the same readers make one message. A result always starts its own."""
     merged: list[Post] = []
     for post in posts:
         last = merged[-1] if merged else None
-        if last and last.to == post.to and not (last.result or post.result or last.buttons):
+        apart = post.result or (last and last.result and not post.follows)
+        if last and last.to == post.to and not (apart or last.buttons):
             details = lines(last.details, _text(post))
             notify = last.notify or post.notify
             merged[-1] = replace(last, details=details, buttons=post.buttons, notify=notify)

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass, replace
 
 from pbp.chat.args.basic import of_term, tidy_name
+from pbp.chat.args.options import read_known
 from pbp.chat.command import Arg, Call, Unsure
 from pbp.chat.matching import Candidate, find, first_word, similar
 from pbp.chat.scene import label
 from pbp.game import limits
+from pbp.game.options import Option, Source
 from pbp.game.text import Refusal, _
 from pbp.game.words import Term
 
@@ -22,6 +24,7 @@ _STRAY_PAIR = re.compile(r"(?<=\S)\s+(?=[a-zà-ÿ]{3,}\s+\d\d?[\s,;])")
 
 _MOST_SUGGESTED = 12
 _SIZE = re.compile(r"\s+[x×]\s?([0-9]{1,9})$", re.IGNORECASE)
+_LAST_ITEM = re.compile(r"[,;] *([^\s,;][^,;]*)$")
 _LEVEL_FIRST = re.compile(r"(?<!\S)(\d) +([^\W\d]+)")
 
 
@@ -33,17 +36,20 @@ class Written:
     """For `Bandit x4`."""
     quoted: bool = False
     """The name was in quotes, so it is meant letter for letter."""
+    gear: tuple[Option, ...] = ()
 
 
 def sheet_arg(*, npc: bool) -> Arg[Written]:
-    usage = _("NAME [xN] [SKILL LEVEL]…") if npc else _("NAME [SKILL LEVEL]…")
+    usage = _("NAME [xN] [SKILL LEVEL]…[; GEAR]") if npc else _("NAME [SKILL LEVEL]…")
 
     def read(text: str, call: Call) -> tuple[Written, str]:
         if not text:
             raise Unsure(_("What is the character's name?"), typed=True, missing=True)
         # Activities are left out: they are too many not to collide with people's names.
-        skills = [of_term(replace(term, hints=())) for term in call.draft.rules.stats(call.draft)]
-        written = _parse(_in_order(text, skills), skills, npc=npc)
+        stats = call.draft.rules.stats(call.draft, text)
+        skills = [of_term(replace(term, hints=())) for term in stats]
+        text, gear = _without_gear(text, call) if npc else (text, ())
+        written = replace(_parse(_in_order(text, skills), skills, npc=npc), gear=gear)
         asking = call.invocation.guided and call.scene.system.next_level(call.draft, written.levels)
         if asking:
             skill, levels = asking
@@ -53,6 +59,15 @@ def sheet_arg(*, npc: bool) -> Arg[Written]:
         return written, ""
 
     return Arg(usage, read)
+
+
+def _without_gear(text: str, call: Call) -> tuple[str, tuple[Option, ...]]:
+    """Takes off the end whatever the setting knows, each after a comma or a semicolon."""
+    gear: list[Option] = []
+    while (last := _LAST_ITEM.search(text)) and (known := read_known(last[1], call, Source.ITEM)):
+        text = text[: last.start()]
+        gear.insert(0, known)
+    return text, tuple(gear)
 
 
 def _in_order(text: str, skills: list[Candidate[Term]]) -> str:

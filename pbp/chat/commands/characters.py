@@ -90,19 +90,27 @@ def join(call: Call, name: str, sheet: Record) -> Character:
     featured=True,
 )
 def npc(call: Call) -> None:
-    """More of a group that exists start from its sheet."""
     draft, written = call.draft, call[_NPC_SHEET]
     existing, kin = characters.named(draft, written.name), characters.in_group(draft, written.name)
     if written.size is None and (kin or (existing and existing.npc)):
-        _rewrite(call, [existing] if existing else kin, written)
-        return
+        cast = [existing] if existing else kin
+        if written.levels or not written.gear:
+            _rewrite(call, cast, written)
+    else:
+        cast = _make_extras(call, written, kin)
+    for one in cast if written.gear else ():
+        characters.gain(draft, draft.get(Character, one.id), written.gear)
+
+
+def _make_extras(call: Call, written: Written, kin: Sequence[Character]) -> list[Character]:
+    """More of a group that exists start from its sheet."""
+    draft = call.draft
     sheet = draft.rules.sheet(draft, written.levels, None, npc=True)
     if written.size is None:
-        characters.make(draft, written.name, sheet, owner=None, hidden=call.private)
-        return
+        return [characters.make(draft, written.name, sheet, owner=None, hidden=call.private)]
     if kin and not written.levels:
         sheet = draft.rules.unharmed(kin[0].sheet)
-    characters.make_group(draft, written.name, written.size, sheet, hidden=call.private)
+    return characters.make_group(draft, written.name, written.size, sheet, hidden=call.private)
 
 
 def _rewrite(call: Call, existing: Sequence[Character], written: Written) -> None:

@@ -2,7 +2,8 @@
 
 from pbp.chat.args.cast import quoted_characters, read_character, read_characters
 from pbp.chat.args.request import Request, read_request
-from pbp.chat.command import PLAYING, Access, Arg, Call, command
+from pbp.chat.command import PLAYING, TYPED_IN_PUBLIC, Access, Arg, Call, command
+from pbp.chat.notes import Note
 from pbp.game import flows
 from pbp.game.characters import Character
 from pbp.game.checks.check import Check
@@ -73,6 +74,9 @@ def _ask(call: Call, cast: list[Character], request: Request, *, secret: bool = 
     draft, rival = call.draft, request.rival
     if rival is not None and (len(cast) > 1 or cast[0] == rival):
         raise Refusal(_("An opposed check needs two different characters."))
+    difficulty = draft.rules.difficulty(draft, request.difficulty)
+    if difficulty and difficulty.secret and not (call.private or secret):
+        call.desk.confide(Note(TYPED_IN_PUBLIC))
     terms = (request.skill, request.difficulty, request.whole_reason, request.options)
     checks = [Check(0, one.id, *terms, against=rival.id if rival else None) for one in cast]
     if rival is not None:

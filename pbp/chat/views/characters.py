@@ -128,7 +128,8 @@ def gained(fact: PerksGained, scene: Scene) -> Iterator[Post]:
             scene, fact.character, _("{name} has a new condition: {state}", name=name, state=perks)
         )
     elif fact.character.npc:
-        yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name), perks)
+        if not scene.happened(GroupMade) and not scene.happened(CharacterMade):
+            yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name), perks)
     else:
         yield Post(_("{name} now has: {perks}", name=name, perks=perks))
 

@@ -76,6 +76,10 @@ class Attempt:
         return sum(option.modifier for option in self.options if option.effect == effect)
 
 
+def bears_on(state: State, option: Option, skill: str | None) -> bool:
+    return option.skill in (None, skill, *(state.rules.broader(skill) if skill else ()))
+
+
 def available(state: State, check: Check, *skills: str | None) -> list[Option]:
     """Every option that the engine knows of for a check on any of these skills."""
     perks = state.get(Character, check.character).perks
@@ -84,7 +88,7 @@ def available(state: State, check: Check, *skills: str | None) -> list[Option]:
         option
         for option in known
         if (option.matters or option not in perks)
-        and (option.skill is None or option.skill in skills)
+        and any(bears_on(state, option, skill) for skill in skills)
         and (not option.effect or option.effect in check.effects)
     ]
 
@@ -109,7 +113,7 @@ def attempt(state: State, check: Check, selection: Selection) -> Attempt:
     chosen = [
         option
         for option in selection.options
-        if option.skill in (None, skill)
+        if bears_on(state, option, skill)
         if option.source in (Source.SITUATION, Source.WRITTEN)
         or any(same_name(option.name, other.name) for other in offered)
     ]

@@ -10,21 +10,18 @@ from pbp.api import (
     DONE,
     NO_SUCH_CHOICE,
     Aside,
-    Ask,
+    Asking,
     Character,
     Check,
     Document,
     Done,
     Draft,
     Fact,
-    Flow,
     Question,
     Record,
     Refusal,
-    Results,
     State,
     Turn,
-    Wait,
     asking,
     hold,
     is_away,
@@ -156,16 +153,6 @@ class Lull(Question, frozen=True, tag="four-suits.lull/1"):
         return None if draft.find(Fight) and is_decided(draft) else Done()
 
 
-class Asking(Flow, frozen=True, tag="four-suits.asking/1"):
-    """Puts one question, whose answer does all that there is to do."""
-
-    question: Act | Lull
-
-    def step(self, draft: Draft, results: Results) -> Wait | Done:
-        character = self.question.character if isinstance(self.question, Act) else None
-        return Done() if results else Wait(self, {"answer": Ask(self.question, character)})
-
-
 def keep_going(draft: Draft) -> None:
     """Asks whoever is due and has no prompt, and starts the next round when all have acted."""
     fight = draft.find(Fight)
@@ -178,7 +165,7 @@ def keep_going(draft: Draft) -> None:
     asked = {act.character for _prompt, act in asking(draft, Act)}
     for who in dict.fromkeys(None if one.player is None else one.id for one in due(draft)):
         if who not in asked:
-            start(draft, Asking(Act(who, fight.round)))
+            start(draft, Asking(Act(who, fight.round), who))
     if fight.acted and not yet_to_act(draft):
         draft.put(replace(fight, round=fight.round + 1, acted=()))
         draft.tell(RoundBegan(fight.round + 1))

@@ -2,24 +2,21 @@
 
 from datetime import timedelta
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import Meta
 
-from pbp.api import Document, State, read_toml
+from pbp.api import Part, State, TomlName, house_text, parse_setting
 
 SHIPPED = ("wild-weird-west", "generic")
-HOUSE = "house"
 
 SkillId = Literal["violence", "social", "general", "mental"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Damage = Annotated[int, Meta(ge=0, le=20)]
 Modifier = Annotated[int, Meta(ge=-20, le=20)]
 Days = Annotated[int, Meta(ge=1, le=3650)]
-Name = str | Annotated[dict[str, str], Meta(min_length=1)]
 
 
 class Kind(StrEnum):
@@ -30,18 +27,14 @@ class Kind(StrEnum):
     GRUESOME = "gruesome"
 
 
-class Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    pass
-
-
 class Skill(Part, frozen=True):
-    name: Name
+    name: TomlName
     icon: str = ""
     aliases: tuple[str, ...] = ()
 
 
 class Ability(Part, frozen=True):
-    name: Name
+    name: TomlName
     aliases: tuple[str, ...] = ()
     brawls_with: SkillId | None = None
     modifier: Modifier = 0
@@ -54,7 +47,7 @@ class Blow(Part, frozen=True):
 
 
 class Weapon(Blow, frozen=True):
-    name: Name
+    name: TomlName
     reach: Literal["close", "ranged"]
     aliases: tuple[str, ...] = ()
     brawl: bool = False
@@ -64,7 +57,7 @@ class Weapon(Blow, frozen=True):
 
 
 class Condition(Part, frozen=True):
-    name: Name
+    name: TomlName
     aliases: tuple[str, ...] = ()
     modifier: Modifier = 0
 
@@ -102,11 +95,11 @@ class Creation(Part, frozen=True):
 
 
 class Levels(Part, frozen=True):
-    names: Annotated[tuple[Name, ...], Meta(min_length=6, max_length=6)]
+    names: Annotated[tuple[TomlName, ...], Meta(min_length=6, max_length=6)]
 
 
 class Setting(Part, frozen=True):
-    name: Name
+    name: TomlName
     skills: Annotated[dict[SkillId, Skill], Meta(min_length=4)]
     abilities: dict[str, Ability]
     weapons: Annotated[dict[str, Weapon], Meta(min_length=1)]
@@ -119,12 +112,6 @@ class Setting(Part, frozen=True):
     activities: dict[SkillId, tuple[str, ...]]
 
 
-class HouseSetting(Document, frozen=True, tag="four-suits.setting/1"):
-    """A game's own, kept as text so that its director's comments survive."""
-
-    text: str
-
-
 @cache
 def shipped_text(id: str) -> str:
     """A shipped setting is its own names, followed by the part that they all share."""
@@ -133,19 +120,12 @@ def shipped_text(id: str) -> str:
 
 
 def text_of(state: State) -> str:
-    setting = state.game.setting
-    return state.get(HouseSetting).text if setting == HOUSE else shipped_text(setting)
+    return house_text(state) or shipped_text(state.game.setting)
 
 
 def shipped(id: str) -> Setting:
-    return _parsed(shipped_text(id))
+    return parse_setting(shipped_text(id), Setting)
 
 
 def setting_of(state: State) -> Setting:
-    return _parsed(text_of(state))
-
-
-@lru_cache(maxsize=256)
-def _parsed(text: str) -> Setting:
-    file = read_toml(text)
-    return file.convert(file.data, Setting)
+    return parse_setting(text_of(state), Setting)

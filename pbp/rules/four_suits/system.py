@@ -22,6 +22,7 @@ from pbp.api import (
     State,
     Term,
     as_name,
+    take_setting,
 )
 from pbp.rules.four_suits import attacks, calculator, checks, fight, house_setting, terms, wounds
 from pbp.rules.four_suits.commands.attack import attack
@@ -29,7 +30,7 @@ from pbp.rules.four_suits.commands.fight import dodge
 from pbp.rules.four_suits.commands.fight import fight as fight_command
 from pbp.rules.four_suits.commands.health import heal, treat, wake, wound
 from pbp.rules.four_suits.odds import Outcome
-from pbp.rules.four_suits.setting import SHIPPED, setting_of, shipped, text_of
+from pbp.rules.four_suits.setting import SHIPPED, Setting, setting_of, shipped, text_of
 from pbp.rules.four_suits.sheet import HIGHEST_LEVEL, Sheet, sheet_of, with_levels
 from pbp.rules.four_suits.views import fight as fight_views
 from pbp.rules.four_suits.views import health as health_views
@@ -104,7 +105,7 @@ class FourSuits(RuleSystem):
         return text_of(state)
 
     def load_setting(self, draft: Draft, text: str) -> None:
-        house_setting.load(draft, text)
+        take_setting(draft, text, text_of(draft), Setting, house_setting.check)
 
     def word_sheet(self, scene: Scene, character: Character) -> Phrase:
         return health_views.word_sheet(scene, character)

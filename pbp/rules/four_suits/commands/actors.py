@@ -5,8 +5,6 @@ from pbp.rules.four_suits.fight import Fight, due, is_busy, yet_to_act
 from pbp.rules.four_suits.sheet import health_of
 from pbp.rules.four_suits.wording import _
 
-BY = _.words("attacker", "by")
-
 
 def likely_actors(call: Call) -> list[Character]:
     """The sender's own, or a director's non-player characters: those due to act, if any are."""

@@ -17,6 +17,7 @@ from pbp.api import (
     Refusal,
     Unsure,
     after_word,
+    bands,
     command,
     ensure_plays,
     handle,
@@ -27,7 +28,6 @@ from pbp.rules.four_suits import fight as rules
 from pbp.rules.four_suits.commands.actors import ensure_due, likely_actors
 from pbp.rules.four_suits.fight import Fight
 from pbp.rules.four_suits.sheet import health_of
-from pbp.rules.four_suits.views.fight import bands
 from pbp.rules.four_suits.wording import _
 
 _ORDER = _.words("fight", "order")

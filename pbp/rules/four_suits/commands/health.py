@@ -3,6 +3,7 @@
 import re
 
 from pbp.api import (
+    BY,
     CHARACTER,
     CHARACTERS,
     PLAYING,
@@ -24,7 +25,7 @@ from pbp.api import (
     start,
 )
 from pbp.rules.four_suits import wounds
-from pbp.rules.four_suits.commands.actors import BY, ensure_due
+from pbp.rules.four_suits.commands.actors import ensure_due
 from pbp.rules.four_suits.health import LEVELS, Fate
 from pbp.rules.four_suits.setting import Kind
 from pbp.rules.four_suits.sheet import health_of

@@ -15,6 +15,7 @@ from pbp.api import (
     Post,
     Scene,
     Views,
+    bands,
     bold,
     dotted,
     grid,
@@ -54,14 +55,6 @@ def word_stakes(scene: Scene, attempt: Attempt) -> Phrase | None:
     return _(
         "A hit does {damage}, or {partial} on a partial.", damage=damage, partial=partial.damage
     )
-
-
-def bands(characters: Sequence[Character]) -> list[list[Character]]:
-    """Those of one group together, and everyone else alone."""
-    found: dict[str | int, list[Character]] = {}
-    for character in characters:
-        found.setdefault(character.group or character.id, []).append(character)
-    return list(found.values())
 
 
 def _roster(scene: Scene) -> Phrase:
