@@ -68,8 +68,10 @@ def test_every_message_is_a_literal_that_extraction_can_see():
                 assert placeholders(message) == {given.arg for given in node.keywords}, message
 
 
-def test_command_names_are_unique_and_fit_a_platforms_menu():
-    names = [name for command in COMMANDS for name in set(map(fold, every_spelling(command.names)))]
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_command_names_are_unique_and_fit_a_platforms_menu(system):
+    commands = catalog.commands([SYSTEMS[system]])
+    names = [name for command in commands for name in set(map(fold, every_spelling(command.names)))]
     assert len(names) == len(set(names))
     for language in languages():
         for command in COMMANDS:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbp.api import Character, Draft, Fact, Refusal, update
+from pbp.api import Character, Draft, Fact, Name, Refusal, update
 from pbp.rules.deadlands.dice import MOST_DICE, SIDES, Pool
-from pbp.rules.deadlands.sheet import Sheet, knack, sheet_of
+from pbp.rules.deadlands.sheet import Sheet, knack, sheet_of, skill_term
 from pbp.rules.deadlands.skills import TRAITS, aptitude_of
 from pbp.rules.deadlands.wording import _
 
@@ -20,7 +20,7 @@ class Step(NamedTuple):
 
 class Advanced(Fact, frozen=True, tag="deadlands.advanced/1"):
     name: str
-    skill: str
+    skill: Name
     pool: Pool
     cost: int
     left: int
@@ -70,11 +70,8 @@ def advance(draft: Draft, character: Character, skill: str, way: str) -> None:
     allowance = old.allowance + (old.points - old.points_spent) - (new.points - new.points_spent)
     update(draft, character, replace(new, bounty=bounty - step.cost, allowance=allowance))
     skill = skill if skill in (*TRAITS, *new.aptitudes) else aptitude_of(skill)
-    draft.tell(
-        Advanced(
-            character.name, skill, knack(step.sheet, skill).pool, step.cost, bounty - step.cost
-        )
-    )
+    name, pool = skill_term(new, skill).name, knack(new, skill).pool
+    draft.tell(Advanced(character.name, name, pool, step.cost, bounty - step.cost))
 
 
 def add_bounty(draft: Draft, character: Character, points: int) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from enum import StrEnum
 from itertools import combinations
 
+import msgspec
 from msgspec.structs import replace
 
 from pbp.api import Character, Document, Draft, Fact, Refusal, State, update
+from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import sheet_of
 from pbp.rules.deadlands.wording import _
 
@@ -19,9 +21,6 @@ class Colour(StrEnum):
     WHITE = "white"
     RED = "red"
     BLUE = "blue"
-
-
-ALL_CHIPS = Counter({Colour.WHITE.value: 50, Colour.RED.value: 25, Colour.BLUE.value: 10})
 
 
 def worth(chip: str) -> int:
@@ -49,7 +48,7 @@ class ChipsCashed(Fact, frozen=True, tag="deadlands.chips-cashed/1"):
 
 
 class ChipTaken(Fact, frozen=True, tag="deadlands.chip-taken/1"):
-    name: str
+    name: str | None
     chip: str
 
 
@@ -69,24 +68,24 @@ def held(state: State, character: Character | None) -> tuple[str, ...]:
 def pot(state: State) -> list[str]:
     hands = (sheet_of(character).chips for character in state.all(Character))
     out = Counter(chip for hand in (held(state, None), *hands) for chip in hand)
-    return list((ALL_CHIPS - out).elements())
+    return list((Counter(msgspec.structs.asdict(setting_of(state).pot)) - out).elements())
 
 
-def draw(draft: Draft, character: Character | None, count: int) -> None:
+def draw_chips(draft: Draft, character: Character | None, count: int) -> None:
     """As many as the pot still has."""
     left, drawn = pot(draft), []
     for _each in range(min(count, len(left))):
         drawn.append(left.pop(draft.roll(len(left)) - 1))
-    gain(draft, character, drawn)
+    _gain(draft, character, drawn)
 
 
-def award(draft: Draft, character: Character, chips: Sequence[str]) -> None:
+def award(draft: Draft, character: Character | None, chips: Sequence[str]) -> None:
     if Counter(chips) - Counter(pot(draft)):
         raise Refusal(_("The pot does not have that many of that colour. See /chips."))
-    gain(draft, character, chips)
+    _gain(draft, character, chips)
 
 
-def gain(draft: Draft, character: Character | None, chips: Sequence[str]) -> None:
+def _gain(draft: Draft, character: Character | None, chips: Sequence[str]) -> None:
     """Past ten, the lowest go back to the pot, and a player's character gets their bounty."""
     hand = sorted((*held(draft, character), *chips), key=worth)
     overflow, kept = hand[:-MOST_HELD], hand[-MOST_HELD:]
@@ -95,11 +94,14 @@ def gain(draft: Draft, character: Character | None, chips: Sequence[str]) -> Non
     draft.tell(ChipsGained(name, tuple(sorted(chips, key=worth)), tuple(overflow)))
 
 
-def give_up(draft: Draft, character: Character, chips: Sequence[str], *, bounty: int = 0) -> None:
+def give_up(
+    draft: Draft, character: Character | None, chips: Sequence[str], *, bounty: int = 0
+) -> None:
     """Checked now, when they are spent, whatever was held when they were offered."""
     hand = Counter(held(draft, character))
     if Counter(chips) - hand:
-        raise Refusal(_("{name} has no such chip. See /chips.", name=character.name))
+        name = character.name if character else _("The Marshal")
+        raise Refusal(_("{name} has no such chip. See /chips.", name=name))
     _hold(draft, character, sorted((hand - Counter(chips)).elements(), key=worth), bounty=bounty)
 
 
@@ -126,7 +128,7 @@ def help_with(draft: Draft, giver: Character, receiver: Character, chip: str, ho
     paid = min(enough, key=lambda one: sum(map(worth, one)))
     give_up(draft, giver, paid)
     draft.tell(Helped(giver.name, receiver.name, paid, how))
-    gain(draft, receiver, [chip])
+    _gain(draft, receiver, [chip])
 
 
 def _hold(draft: Draft, character: Character | None, chips: Sequence[str], *, bounty: int) -> None:

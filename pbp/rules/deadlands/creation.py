@@ -19,14 +19,11 @@ from pbp.api import (
     Wait,
     set_sheet,
 )
+from pbp.rules.deadlands.cards import DECK, JOKERS, RANKS, SUITS
 from pbp.rules.deadlands.dice import Pool
 from pbp.rules.deadlands.sheet import Sheet, new_sheet, sheet_of
 from pbp.rules.deadlands.skills import TRAITS, data, named
 
-RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
-SUITS = "CDHS"
-JOKERS = ("RJ", "BJ")
-DECK = (*(rank + suit for suit in SUITS for rank in RANKS), *JOKERS)
 _SIDES = dict(zip(RANKS, (4, 6, 6, 6, 6, 6, 6, 8, 8, 8, 10, 10, 12), strict=True))
 _DRAWN = 12
 
@@ -37,6 +34,10 @@ ARCHETYPES = [named(id, row["names"]) for id, row in _ARCHETYPES.items()]
 def archetype(id: str) -> Sheet:
     words = f"{_ARCHETYPES[id]['traits']} {_ARCHETYPES[id]['aptitudes']}".split()
     return new_sheet(dict(zip(words[::2], words[1::2], strict=True)), npc=False)
+
+
+def gear_of(id: str) -> list[str]:
+    return str(_ARCHETYPES[id]["gear"]).split()
 
 
 class Drawn(Struct, frozen=True):

@@ -1,9 +1,10 @@
 """Pools of acing dice, of which the best one counts."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from math import comb
 from typing import NamedTuple, Self
 
@@ -69,15 +70,19 @@ class Throw(Roll, frozen=True, tag="deadlands.throw/1"):
     chains: tuple[Chain, ...]
     modifier: int
     target: int
+    rival: int = 0
+    """A total that it must beat as well. Raises count from the higher of the two."""
     added: tuple[Chain, ...] = ()
     """Dice that are added to the best, rather than joining the pool."""
     chips: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, pool: Pool, modifier: int, target: int, die: Callable[[int], int]) -> Self:
+    def of(
+        cls, pool: Pool, modifier: int, target: int, rival: int, die: Callable[[int], int]
+    ) -> Self:
         chains = throw(pool, die)
         first = tuple(chain[0] for chain in chains)
-        return cls("", first, (), pool.sides, chains, modifier, target).judged()
+        return cls("", first, (), pool.sides, chains, modifier, target, rival).judged()
 
     @property
     def bust(self) -> bool:
@@ -89,15 +94,20 @@ class Throw(Roll, frozen=True, tag="deadlands.throw/1"):
 
     @property
     def raises(self) -> int:
-        return 0 if self.bust else max(self.total - self.target, 0) // RAISE
+        return 0 if self.bust else max(self.total - max(self.target, self.rival), 0) // RAISE
+
+    @property
+    def succeeded(self) -> bool:
+        return not self.bust and self.total >= max(self.target, self.rival + 1)
 
     def judged(self) -> Self:
-        position = 0 if self.bust else 1 if self.total < self.target else 2 + min(self.raises, 2)
+        position = 0 if self.bust else 2 + min(self.raises, 2) if self.succeeded else 1
         rank = (0 if self.bust else self.total,)
         return replace(self, outcome=list(Outcome)[position].value, rank=rank)
 
 
-def odds(pool: Pool, modifier: int, target: int) -> dict[Outcome, Fraction]:
+@lru_cache(maxsize=4096)
+def odds(pool: Pool, modifier: int, target: int, rival: int = 0) -> Mapping[Outcome, Fraction]:
     """Exact, disjoint, and adding up to 1."""
     one = Fraction(1, pool.sides)
 
@@ -113,8 +123,8 @@ def odds(pool: Pool, modifier: int, target: int) -> dict[Outcome, Fraction]:
         terms = (comb(pool.dice, n) * one**n * (under - one) ** (pool.dice - n) for n in ones)
         return sum(terms, Fraction())
 
-    needed = target - modifier
-    bounds = [sound_but_under(t) for t in (needed, needed + RAISE, needed + 2 * RAISE, None)]
+    needed, base = max(target, rival + 1) - modifier, max(target, rival) - modifier
+    bounds = [sound_but_under(t) for t in (needed, base + RAISE, base + 2 * RAISE, None)]
     shares = [high - low for low, high in zip([Fraction(), *bounds], bounds, strict=False)]
     return dict(zip(Outcome, [1 - bounds[-1], *shares], strict=True))
 

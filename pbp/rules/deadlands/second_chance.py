@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pbp.api import (
     NO_SUCH_CHOICE,
-    Ask,
+    Asking,
     Character,
     Check,
     CheckRolled,
@@ -16,8 +16,8 @@ from pbp.api import (
     Document,
     Done,
     Draft,
-    Fact,
     Flow,
+    InTurn,
     Question,
     Refusal,
     Results,
@@ -26,9 +26,11 @@ from pbp.api import (
     asking,
     start,
 )
-from pbp.rules.deadlands import chips
+from pbp.rules.deadlands.cards import Deck
 from pbp.rules.deadlands.chips import Colour
-from pbp.rules.deadlands.dice import Outcome, Pool, Throw, throw
+from pbp.rules.deadlands.dice import Outcome, Throw
+from pbp.rules.deadlands.pushing import Pushing, chips_for, push
+from pbp.rules.deadlands.rolling import Purpose, resolve
 from pbp.rules.deadlands.wording import _
 
 
@@ -48,12 +50,6 @@ class Lapsed(Document, frozen=True, tag="deadlands.lapsed/1"):
     serials: tuple[int, ...] = ()
 
 
-class ChipSpent(Fact, frozen=True, tag="deadlands.chip-spent/1"):
-    name: str
-    label: str
-    chip: str
-
-
 def throw_of(rolled: CheckRolled) -> Throw:
     assert isinstance(rolled.roll, Throw)
     return rolled.roll
@@ -68,13 +64,10 @@ def is_open(state: State, recent: RecentRoll) -> bool:
 
 
 def usable(state: State, recent: RecentRoll | None) -> list[Colour]:
-    """Whites until another colour is spent, one red, one blue, and none on a bust."""
-    if recent is None or not is_open(state, recent) or throw_of(recent.rolled).bust:
+    if recent is None or not is_open(state, recent):
         return []
-    coloured = set(throw_of(recent.rolled).chips) - {Colour.WHITE}
-    spent = {*coloured, Colour.WHITE} if coloured else coloured
-    hand = chips.held(state, state.get(Character, recent.rolled.check.character))
-    return [colour for colour in Colour if colour in hand and colour not in spent]
+    character = state.get(Character, recent.rolled.check.character)
+    return chips_for(state, character, throw_of(recent.rolled))
 
 
 class Chance(Question, frozen=True, tag="deadlands.chance/1"):
@@ -98,15 +91,6 @@ class Chance(Question, frozen=True, tag="deadlands.chance/1"):
         raise Refusal(NO_SUCH_CHOICE)
 
 
-class Offering(Flow, frozen=True, tag="deadlands.offering/1"):
-    chance: Chance
-    character: int
-
-    def step(self, draft: Draft, results: Results) -> Wait | Done:
-        offer = Ask(self.chance, self.character, owed=False)
-        return Done() if results else Wait(self, {"chip": offer})
-
-
 def remember(draft: Draft, rolled: CheckRolled) -> None:
     """Also forgets the rolls that can no longer matter."""
     if rolled.check.secret:
@@ -120,6 +104,33 @@ def remember(draft: Draft, rolled: CheckRolled) -> None:
             draft.drop(recent)
 
 
+class Settling(Flow, frozen=True, tag="deadlands.settling/1"):
+    """What comes after a check with a purpose: chips by standing order, then its consequences."""
+
+    rolled: CheckRolled
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        rolled, check = self.rolled, self.rolled.check
+        character = draft.find(Character, check.character)
+        if character is None or "sequel" in results:
+            return Done(rolled)
+        assert isinstance(check.context, Purpose)
+        assert isinstance(rolled.roll, Throw)
+        if not results:
+            check.context.begin(draft, character)
+            return Wait(
+                self, {"roll": Pushing(character.id, rolled.skill, check.label, rolled.roll)}
+            )
+        roll = results["roll"]
+        assert isinstance(roll, Throw)
+        if roll != rolled.roll:
+            draft.tell(rolled := replace(rolled, roll=roll))
+        sequel = check.context.follow(draft, character, roll, check.label)
+        if sequel is None and not roll.succeeded and not draft.all(Deck):
+            remember(draft, rolled)
+        return Wait(Settling(rolled), {"sequel": InTurn((sequel,))}) if sequel else Done(rolled)
+
+
 def keep_offering(draft: Draft) -> None:
     """Whenever a chip could be spent, so one that is passed on arrives with its offer.
 
@@ -131,7 +142,7 @@ def keep_offering(draft: Draft) -> None:
         if recent.id not in offered and usable(draft, recent):
             failed = recent.rolled.roll.outcome == Outcome.FAILURE
             if failed or check.contest or not draft.get(Character, check.character).npc:
-                start(draft, Offering(Chance(recent.id), check.character))
+                start(draft, Asking(Chance(recent.id), check.character, owed=False))
 
 
 def close_all(draft: Draft) -> None:
@@ -155,18 +166,13 @@ def _close(draft: Draft, rolls: Iterable[RecentRoll]) -> None:
 def _spend(draft: Draft, recent: RecentRoll, chip: Colour) -> None:
     check, roll = recent.rolled.check, throw_of(recent.rolled)
     character = draft.get(Character, check.character)
-    chips.give_up(draft, character, [chip.value])
-    draft.tell(ChipSpent(character.name, check.label, chip.value))
-    die = throw(Pool(1, roll.sides), draft.roll)
-    if chip is Colour.WHITE:
-        roll = replace(roll, chains=roll.chains + die)
-    else:
-        roll = replace(roll, added=roll.added + die)
-    amended = replace(recent.rolled, roll=replace(roll, chips=(*roll.chips, chip.value)).judged())
+    amended = replace(recent.rolled, roll=push(draft, character, roll, chip.value, check.label))
     draft.put(replace(recent, rolled=amended))
     draft.tell(amended)
     if check.contest and (rival := draft.find(RecentRoll, check.contest)):
         first, second = sorted((amended, rival.rolled), key=lambda one: one.check.id)
         draft.tell(ContestSettled((first, second), draft.rules.winner(first.roll, second.roll)))
-    if chip is Colour.RED and not character.npc:
-        chips.draw(draft, None, 1)
+    if isinstance(check.context, Purpose) and throw_of(amended).succeeded:
+        _close(draft, [recent])
+        if sequel := check.context.follow(draft, character, throw_of(amended), check.label):
+            resolve(draft, sequel)

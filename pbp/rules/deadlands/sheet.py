@@ -1,23 +1,38 @@
 """A character's traits and aptitudes, and the dice that they give."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbp.api import Character, Phrase, Record, Refusal, Term, as_name
+from pbp.api import Character, Draft, Phrase, Record, Refusal, State, Term, as_name, update
 from pbp.rules.deadlands.dice import MOST_DICE, Pool, read_pool
-from pbp.rules.deadlands.skills import APTITUDES, TRAIT_OF, TRAITS, aptitude_of
+from pbp.rules.deadlands.health import Fate, Health
+from pbp.rules.deadlands.position import Flag, Position
+from pbp.rules.deadlands.skills import (
+    APTITUDES,
+    SKILLS,
+    TRAIT_OF,
+    TRAITS,
+    aptitude_of,
+    specialities_in,
+    speciality,
+)
 from pbp.rules.deadlands.wording import _
 
 GRIT = Term("grit", as_name(_("Grit")))
 SIZE = Term("size", as_name(_("Size")))
 
+LOAD = Term("load", as_name(_("Load")))
+ARMOR = Term("armor", as_name(_("Armor")), ("armour",))
 FREE = {"climbin": 1, "search": 1, "sneak": 1, "area": 2, "language": 2}
 _OF_ANY_EXTRA = {"shootin": 2, "fightin": 2, "dodge": 2, "guts": 2}
 _USUAL_TRAIT = Pool(2, 6)
 _UNTRAINED, _RELATED = -4, -2
-_HIGHEST_GRIT, _LARGEST = 5, 100
+_HIGHEST_GRIT, _LARGEST, _HEAVIEST, _THICKEST = 5, 100, 9999, 6
+_LOADS = (3, 6, 10)
+"""Multiples of Strength, in pounds. Each takes a quarter off Pace."""
 
 
 class Sheet(Record, frozen=True, tag="deadlands.sheet/1"):
@@ -29,17 +44,34 @@ class Sheet(Record, frozen=True, tag="deadlands.sheet/1"):
     chips: tuple[str, ...] = ()
     allowance: int = 0
     """Keeps what bounty has bought from adding to, or using up, the points of creation."""
+    specialities: dict[str, str] = {}
+    """The names, as typed, of concentrations that the player made up."""
+    load: int = 0
+    armor: int = 0
+    """Levels over the whole body, besides any that they wear."""
+    weapon: str = ""
+    """The last that they used."""
+    fired: dict[str, int] = {}
+    """Empty chambers, by weapon."""
+    health: Health = Health()
+    position: Position = Position()
+    orders: dict[str, str] = {}
 
     def trait(self, id: str) -> Pool:
         return self.traits.get(id, _USUAL_TRAIT)
 
     @property
     def pace(self) -> int:
-        return self.trait("nimbleness").sides
+        quarters = 4 - sum(self.load >= times * self.trait("strength").sides for times in _LOADS)
+        return self.trait("nimbleness").sides * quarters // 4
 
     @property
     def wind(self) -> int:
         return self.trait("vigor").sides + self.trait("spirit").sides
+
+    @property
+    def wind_left(self) -> int:
+        return self.wind - self.health.spent
 
     @property
     def points(self) -> int:
@@ -66,11 +98,55 @@ def sheet_of(character: Character) -> Sheet:
     return character.sheet
 
 
+def health_of(character: Character) -> Health:
+    return sheet_of(character).health
+
+
+def position_of(character: Character) -> Position:
+    return sheet_of(character).position
+
+
+def has_flag(character: Character, flag: Flag) -> bool:
+    return flag in position_of(character).flags
+
+
+def current(state: State, character: Character) -> Character:
+    return state.get(Character, character.id)
+
+
+def living(state: State, id: int) -> Character | None:
+    character = state.find(Character, id)
+    return character if character and health_of(character).fate is Fate.ALIVE else None
+
+
+def is_up(character: Character) -> bool:
+    """They get cards, even if stunned."""
+    sheet = sheet_of(character)
+    alive = sheet.health.fate is Fate.ALIVE
+    return alive and sheet.health.out_until is None and sheet.wind_left > 0
+
+
+def set_health(draft: Draft, character: Character, health: Health) -> None:
+    update(draft, character, replace(sheet_of(current(draft, character)), health=health))
+
+
+def set_position(draft: Draft, character: Character, position: Position) -> None:
+    update(draft, character, replace(sheet_of(current(draft, character)), position=position))
+
+
+def mark(draft: Draft, character: Character, *flags: Flag, on: bool = True) -> None:
+    set_position(draft, character, position_of(current(draft, character)).marked(*flags, on=on))
+
+
+def skill_term(sheet: Sheet, id: str) -> Term:
+    return SKILLS.get(id) or speciality(aptitude_of(id), sheet.specialities[id])
+
+
 def knack(sheet: Sheet, skill: str) -> Knack:
     """An aptitude with no concentration covers them all, and asking for none takes the best."""
     if skill in TRAITS:
         return Knack(sheet.trait(skill))
-    sides, kin = sheet.trait(TRAIT_OF[skill]).sides, sheet.kin(skill)
+    sides, kin = sheet.trait(TRAIT_OF[aptitude_of(skill)]).sides, sheet.kin(skill)
     grit = ((GRIT.name, sheet.grit),) if skill == "guts" and sheet.grit else ()
     covering = [
         n for id, n in kin.items() if skill in (id, aptitude_of(id)) or id == aptitude_of(id)
@@ -96,18 +172,26 @@ def with_levels(sheet: Sheet, typed: Mapping[str, str]) -> Sheet:
     levels = {
         id: _number(APTITUDES[id], n, 0, MOST_DICE) for id, n in typed.items() if id in APTITUDES
     }
+    specialities = dict(sheet.specialities)
+    for written, level in typed.items():
+        for aptitude, name in specialities_in(written):
+            term = speciality(aptitude, name)
+            specialities[term.id], levels[term.id] = name, _number(term, level, 0, MOST_DICE)
     aptitudes = {id: level for id, level in {**sheet.aptitudes, **levels}.items() if level}
     return replace(
         sheet,
         traits={**sheet.traits, **traits},
         aptitudes=aptitudes,
+        specialities={id: name for id, name in specialities.items() if id in aptitudes},
+        load=_number(LOAD, typed.get(LOAD.id, str(sheet.load)), 0, _HEAVIEST),
+        armor=_number(ARMOR, typed.get(ARMOR.id, str(sheet.armor)), 0, _THICKEST),
         grit=_number(GRIT, typed.get(GRIT.id, str(sheet.grit)), 0, _HIGHEST_GRIT),
         size=_number(SIZE, typed.get(SIZE.id, str(sheet.size)), 1, _LARGEST),
     )
 
 
 def _number(term: Term, typed: str, least: int, most: int) -> int:
-    if typed not in map(str, range(least, most + 1)):
+    if not re.fullmatch("[0-9]{1,9}", typed) or not least <= int(typed) <= most:
         raise Refusal(
             _(
                 "{skill} takes a number from {least} to {most}, not “{text}”.",

@@ -1,11 +1,15 @@
 """Traits, aptitudes and concentrations. A concentration's id is its aptitude's, a dash and more."""
 
+import re
 import tomllib
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from typing import Any
 
-from pbp.api import Term
+from pbp.api import Term, fold
+
+_FORMS = ("{} {}", "{}: {}", "{} ({})", "{} con {}")
 
 
 def data(name: str) -> dict[str, Any]:
@@ -27,9 +31,7 @@ def _term(id: str, rows: dict[str, list[str]]) -> Term:
         return own
     parent = named(aptitude_of(id), rows[aptitude_of(id)])
     pairs = [(whole, part) for whole in parent.names for part in (*rows[id], own.aliases[-1])]
-    forms = [
-        form.format(*pair) for pair in pairs for form in ("{} {}", "{}: {}", "{} ({})", "{} con {}")
-    ]
+    forms = [form.format(*pair) for pair in pairs for form in _FORMS]
     english, spanish = (f"{rows[parent.id][n]} ({rows[id][n]})" for n in (0, 1))
     return Term(id, {"en": english, "es": spanish}, tuple(dict.fromkeys(forms)))
 
@@ -39,3 +41,41 @@ TRAITS = {id: named(id, rows["names"]) for id, rows in _TABLE.items()}
 APTITUDES = {id: _term(id, rows) for rows in _TABLE.values() for id in rows if id != "names"}
 TRAIT_OF = {id: trait for trait, rows in _TABLE.items() for id in rows if id != "names"}
 SKILLS = {**TRAITS, **APTITUDES}
+
+_OPEN_LISTS = (
+    *("drivin", "artillery", "arts", "academia", "area", "language", "professional"),
+    *("science", "trade", "wranglin", "performin", "survival"),
+)
+_BRACKETED = re.compile(r"\( *([^\W\d][^()\d,;]{0,29}?) *\)")
+
+
+def broader_skills(id: str) -> tuple[str, ...]:
+    return () if id in TRAITS else (aptitude_of(id), TRAIT_OF[aptitude_of(id)])
+
+
+def speciality(aptitude: str, name: str) -> Term:
+    """A concentration that someone has made up, such as `trade (blacksmith)`."""
+    parent = APTITUDES[aptitude]
+    assert isinstance(parent.name, dict)
+    names = {language: f"{whole} ({name})" for language, whole in parent.name.items()}
+    forms = (form.format(whole, name) for whole in parent.names for form in (*_FORMS, "{}({})"))
+    return Term(f"{aptitude}-{zlib.crc32(fold(name).encode()):08x}", names, (*forms, name))
+
+
+def specialities_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each aptitude with an open list that the text follows with a name in brackets."""
+    for found in _BRACKETED.finditer(text):
+        before = f" {fold(text[: found.start()][-40:])}"
+        for id in _OPEN_LISTS:
+            if any(before.endswith(f" {fold(name)}") for name in APTITUDES[id].names):
+                yield id, " ".join(found[1].split())
+                break
+
+
+def as_typed(text: str) -> list[Term]:
+    """The made-up concentrations in a line. Each id is its text, which a sheet can read again."""
+    return [
+        Term(f"{id} ({name})", term.name, term.aliases[:-1])
+        for id, name in dict.fromkeys(specialities_in(text))
+        for term in [speciality(id, name)]
+    ]

@@ -1,18 +1,22 @@
 """Deadlands as the engine sees it."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
 from msgspec.structs import replace
 
 from pbp.api import (
+    Alarm,
     Attempt,
     Character,
+    Check,
     CheckRolled,
     Draft,
+    Flow,
     Name,
+    Option,
     Phrase,
     Record,
     Roll,
@@ -21,16 +25,45 @@ from pbp.api import (
     State,
     Term,
     as_name,
+    dotted,
+    take_setting,
 )
 from pbp.rules.deadlands import calculator, dice, second_chance, targets
-from pbp.rules.deadlands.commands import chips as chip_commands
-from pbp.rules.deadlands.commands import sheets as sheet_commands
+from pbp.rules.deadlands.body.healing import ask_about_bleeding, healing_alarms
+from pbp.rules.deadlands.commands import COMMANDS
 from pbp.rules.deadlands.dice import Outcome, Pool, Throw
-from pbp.rules.deadlands.sheet import GRIT, SIZE, Sheet, knack, new_sheet, sheet_of, with_levels
-from pbp.rules.deadlands.skills import SKILLS, TRAITS
-from pbp.rules.deadlands.views import chips as chip_views
+from pbp.rules.deadlands.fight.attacks import Shot
+from pbp.rules.deadlands.fight.duel import keep_duelling
+from pbp.rules.deadlands.fight.rounds import keep_fighting
+from pbp.rules.deadlands.gear import catalogue_of
+from pbp.rules.deadlands.health import Health
+from pbp.rules.deadlands.position import Position
+from pbp.rules.deadlands.rolling import Purpose, burdens_of, incapacity, terms_of
+from pbp.rules.deadlands.setting import (
+    SHIPPED,
+    Setting,
+    check_setting,
+    setting_of,
+    setting_text,
+    shipped_setting,
+)
+from pbp.rules.deadlands.sheet import (
+    ARMOR,
+    GRIT,
+    LOAD,
+    SIZE,
+    Sheet,
+    living,
+    new_sheet,
+    sheet_of,
+    skill_term,
+    with_levels,
+)
+from pbp.rules.deadlands.skills import SKILLS, TRAITS, as_typed, broader_skills
+from pbp.rules.deadlands.views import VIEWS
 from pbp.rules.deadlands.views import rolls as roll_views
 from pbp.rules.deadlands.views import sheets as sheet_views
+from pbp.rules.deadlands.views.phrases import word_blow
 from pbp.rules.deadlands.wording import _
 
 _OFTEN_ROLLED = (
@@ -42,24 +75,32 @@ _FROM_HINDRANCES, _HIGHEST_AT_FIRST, _MOST_DICE_AT_FIRST = 10, 5, 4
 
 class Deadlands(RuleSystem):
     term = Term("deadlands", "Deadlands Classic", ("deadlands clásico",))
-    commands = (
-        *(sheet_commands.ready_made, sheet_commands.deal, sheet_commands.advance),
-        *(chip_commands.show, chip_commands.cash, chip_commands.assist),
-        *(chip_commands.chapter, chip_commands.award),
-    )
-    views = (chip_views.views, roll_views.views, sheet_views.views)
+    commands = COMMANDS
+    views = VIEWS
     live_clock = False
     prices = (-4, -2, -1, 1, 2, 4)
 
+    def settings(self) -> Sequence[Term]:
+        return [Term(SHIPPED, shipped_setting().name)]
+
+    def catalogue(self, state: State) -> Sequence[tuple[Term, Option]]:
+        return list(catalogue_of(setting_of(state)))
+
     def skills(self, state: State) -> Sequence[Term]:
-        return list(SKILLS.values())
+        sheets = map(sheet_of, state.all(Character))
+        made_up = {id: skill_term(sheet, id) for sheet in sheets for id in sheet.specialities}
+        return [*SKILLS.values(), *made_up.values()]
 
     def usual_skills(self, state: State, character: Character | None) -> Sequence[Term]:
-        trained = sheet_of(character).aptitudes if character and not character.npc else ()
-        return [SKILLS[id] for id in dict.fromkeys((*(trained or _OFTEN_ROLLED), *TRAITS))]
+        sheet = sheet_of(character) if character and not character.npc else Sheet()
+        ids = dict.fromkeys((*(sheet.aptitudes or _OFTEN_ROLLED), *TRAITS))
+        return [skill_term(sheet, id) for id in ids]
 
-    def stats(self, state: State) -> Sequence[Term]:
-        return [*SKILLS.values(), GRIT, SIZE]
+    def stats(self, state: State, typed: str) -> Sequence[Term]:
+        return [*SKILLS.values(), *as_typed(typed), GRIT, SIZE, LOAD, ARMOR]
+
+    def broader(self, skill: str) -> Sequence[str]:
+        return broader_skills(skill)
 
     def difficulties(self, state: State) -> Sequence[Term]:
         return targets.NAMED
@@ -76,34 +117,41 @@ class Deadlands(RuleSystem):
         return with_levels(old, levels) if isinstance(old, Sheet) else new_sheet(levels, npc=npc)
 
     def unharmed(self, sheet: Record) -> Record:
-        return replace(sheet, chips=(), bounty=0) if isinstance(sheet, Sheet) else sheet
+        assert isinstance(sheet, Sheet)
+        return replace(sheet, chips=(), bounty=0, fired={}, health=Health(), position=Position())
 
     def burdens(self, state: State, attempt: Attempt) -> Sequence[tuple[Name, int]]:
-        modifiers = knack(sheet_of(attempt.character), attempt.skill).modifiers
-        return [(as_name(name), value) for name, value in modifiers]
+        return [(as_name(name), value) for name, value in burdens_of(state, attempt)]
+
+    def obstacle(self, state: State, check: Check) -> Name | None:
+        """The Marshal may ask anyone who is alive for an ordinary check."""
+        character, purpose = state.get(Character, check.character), check.context
+        reason = None if living(state, character.id) else incapacity(character)
+        if isinstance(purpose, Purpose):
+            reason = reason or purpose.obstacle(state, character)
+        return None if reason is None else as_name(reason)
 
     def chances(self, state: State, attempt: Attempt) -> Sequence[Fraction]:
         """Of a success or better, of a raise or better, and of a bust."""
         if targets.is_hidden(attempt.check.difficulty):
             return ()
-        odds = dice.odds(*self._terms(attempt))
+        odds = dice.odds(*terms_of(state, attempt))
         raises = odds[Outcome.RAISE] + odds[Outcome.TWO_RAISES]
         return odds[Outcome.SUCCESS] + raises, raises, odds[Outcome.BUST]
 
     def roll(self, draft: Draft, attempt: Attempt) -> Roll:
-        return Throw.of(*self._terms(attempt), partial(draft.roll, hidden=attempt.check.secret))
-
-    def _terms(self, attempt: Attempt) -> tuple[Pool, int, int]:
-        pool, modifiers = knack(sheet_of(attempt.character), attempt.skill)
-        modifier = attempt.modifier() + sum(value for _name, value in modifiers)
-        return pool, modifier, targets.number_of(attempt.check.difficulty)
+        die = partial(draft.roll, hidden=attempt.check.secret)
+        return Throw.of(*terms_of(draft, attempt), die)
 
     def winner(self, first: Roll, second: Roll) -> int | None:
         won = dice.contest(first, second)
         return None if won is None else won[0]
 
-    def sequel(self, draft: Draft, rolled: CheckRolled) -> None:
+    def sequel(self, draft: Draft, rolled: CheckRolled) -> Flow | None:
+        if isinstance(rolled.check.context, Purpose):
+            return second_chance.Settling(rolled)
         second_chance.remember(draft, rolled)
+        return None
 
     def as_it_stands(self, state: State, rolled: CheckRolled) -> CheckRolled:
         return second_chance.as_it_stands(state, rolled)
@@ -112,11 +160,28 @@ class Deadlands(RuleSystem):
         if draft.directs(member):
             second_chance.close_all(draft)
 
+    def alarms(self, state: State) -> Iterable[Alarm]:
+        return healing_alarms(state)
+
     def react(self, draft: Draft) -> None:
-        second_chance.keep_offering(draft)
+        """One at a time, so that each sees the flows that the last one started."""
+        before = dict(draft.documents)
+        for keep in (keep_fighting, keep_duelling, ask_about_bleeding, second_chance.keep_offering):
+            keep(draft)
+            if draft.documents != before:
+                return
+
+    def setting_name(self, state: State) -> Phrase:
+        return setting_of(state).name
+
+    def setting_file(self, state: State) -> str:
+        return setting_text(state)
+
+    def load_setting(self, draft: Draft, text: str) -> None:
+        take_setting(draft, text, setting_text(draft), Setting, check_setting)
 
     def word_sheet(self, scene: Scene, character: Character) -> Phrase:
-        return sheet_views.word_sheet(character)
+        return sheet_views.word_sheet(scene.state, character)
 
     def word_chances(self, chances: Sequence[str]) -> Phrase:
         success, raises, bust = chances
@@ -128,7 +193,9 @@ class Deadlands(RuleSystem):
         )
 
     def word_stakes(self, scene: Scene, attempt: Attempt) -> Phrase:
-        return _("Dice: {dice}", dice=str(self._terms(attempt)[0]))
+        dice, shot = str(terms_of(scene.state, attempt)[0]), attempt.check.context
+        damage = word_blow(shot.blow(attempt.character)) if isinstance(shot, Shot) else None
+        return dotted(_("Dice: {dice}", dice=dice), damage)
 
     def word_outcome(self, roll: Roll) -> Phrase:
         assert isinstance(roll, Throw)

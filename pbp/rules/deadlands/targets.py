@@ -28,7 +28,9 @@ def target(text: str) -> Term | None:
     term = next((term for term in NAMED if wanted in map(fold, term.names)), None)
     if found and term is None:
         term = Term(wanted, as_name(_("TN {number}", number=wanted)))
-    return Term(f"hidden-{term.id}", as_name(_("Hidden TN"))) if term and bare != text else term
+    if term and bare != text:
+        return Term(f"hidden-{term.id}", as_name(_("Hidden TN")), secret=True)
+    return term
 
 
 def number_of(id: str) -> int:

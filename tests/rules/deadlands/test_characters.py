@@ -141,6 +141,6 @@ def test_1_5_what_bounty_buys_neither_gives_nor_takes_points_of_creation(table):
     assert (sheet.bounty, sheet.points) == (13, sheet.points_spent)
 
 
-@pytest.mark.parametrize("typed", ["trade (blacksmith) 2", "pace 8 wind 14", "deftness 3 d8"])
+@pytest.mark.parametrize("typed", ["shootin (cannon) 2", "pace 8 wind 14", "deftness 3 d8"])
 def test_levels_that_are_not_understood_never_end_up_in_the_name(table, typed):
     assert re.search("needs a level|not a skill", table.refuses(f"eve> /character Dan {typed}"))

@@ -144,7 +144,11 @@ def test_no_chip_is_ever_made_up_and_nobody_holds_more_than_ten(table, seed):
         state = table.state
         hands = [chips.held(state, None), *(one.sheet.chips for one in state.all(Character))]
         assert max(map(len, hands)) <= 10
-        assert Counter([*chips.pot(state), *(c for one in hands for c in one)]) == chips.ALL_CHIPS
+        assert Counter([*chips.pot(state), *(c for one in hands for c in one)]) == {
+            "white": 50,
+            "red": 25,
+            "blue": 10,
+        }
 
 
 CONTEST = "marta> /award Jane blue\nmarta> /check Jane overawe vs Doc guts"

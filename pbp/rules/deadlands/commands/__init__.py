@@ -1,1 +1,11 @@
-"""The chat commands of Deadlands."""
+"""The chat commands of Deadlands, in the order that help lists them."""
+
+from pbp.rules.deadlands.commands import acting, cards, chips, fight, harm, orders, sheets
+
+COMMANDS = (
+    *(sheets.ready_made, sheets.deal, sheets.advance),
+    *(chips.show, chips.spend, chips.cash, chips.assist, chips.chapter, chips.award),
+    *(acting.attack, acting.action, acting.reload, acting.treat, cards.cards, orders.orders),
+    *(fight.fight, fight.duel, fight.ambush, orders.position),
+    *(harm.wound, harm.heal, harm.damage, harm.hazard),
+)

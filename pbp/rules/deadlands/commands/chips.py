@@ -1,8 +1,10 @@
 """Seeing, dealing, awarding, cashing and passing on fate chips."""
 
 import re
+from collections.abc import Sequence
 
 from pbp.api import (
+    BY,
     CHARACTER,
     CHARACTERS,
     OWN_FIRST,
@@ -14,21 +16,31 @@ from pbp.api import (
     Character,
     Invoke,
     Note,
+    Prompt,
+    Question,
     Refusal,
     Unsure,
     after_word,
+    asking,
     command,
     dotted,
     ensure_plays,
+    find_cast,
     free_text,
+    joined,
     keyword,
     lines,
     played_by,
     read_character,
+    respond,
 )
 from pbp.rules.deadlands import advancement, chips, second_chance
+from pbp.rules.deadlands.body.wounding import Soak, chip_for_wind
 from pbp.rules.deadlands.chips import ChipTaken, Colour
-from pbp.rules.deadlands.sheet import sheet_of
+from pbp.rules.deadlands.fight.duel import duelling
+from pbp.rules.deadlands.pushing import Push
+from pbp.rules.deadlands.second_chance import Chance, RecentRoll, throw_of
+from pbp.rules.deadlands.sheet import health_of, sheet_of
 from pbp.rules.deadlands.views.chips import word_chips
 from pbp.rules.deadlands.wording import _
 
@@ -38,7 +50,13 @@ _COLOURS = {
     Colour.BLUE.value: _.words("chip", "blue, blues"),
 }
 _BOUNTY = "bounty"
-_BY = _.words("helper", "by")
+_MARSHAL = _.words("who", "Marshal, the Marshal, me")
+_ON = _.words("before a use", "on, for, against, on a, on the, against a, against the")
+_USES = {
+    "wound": _.words("use", "wound, wounds"),
+    "roll": _.words("use", "roll"),
+    "wind": _.words("place", "Wind"),
+}
 _BEFORE = _.words("before a chip", "a, one, with")
 _AFTER = _.words("after a chip", "chip, chips, point, points")
 _MOST_AWARDED = 100
@@ -59,7 +77,7 @@ def _read_amount(text: str, call: Call) -> tuple[int, str]:
 
 
 def _read_helper(text: str, call: Call) -> tuple[Character, str]:
-    if named := after_word(text, _BY):
+    if named := after_word(text, BY):
         try:
             return read_character(named, call)
         except Unsure as unsure:
@@ -68,6 +86,34 @@ def _read_helper(text: str, call: Call) -> tuple[Character, str]:
     if len(own) != 1:
         raise Refusal(_("Say which of your characters helps, as in: /assist Doc by Jane red"))
     return own[0], text
+
+
+def _read_awarded(text: str, call: Call) -> tuple[list[Character], str]:
+    """Nobody stands for the Marshal."""
+    rest, named = after_word(text, _MARSHAL), find_cast(text, call)
+    if rest is not None and (named is None or len(named.rest.strip()) >= len(rest)):
+        return [], rest
+    try:
+        return CHARACTERS.read(text, call)
+    except Unsure as unsure:
+        unsure.answers = [*unsure.answers, *[(_("The Marshal"), "marshal")] * unsure.missing]
+        raise
+
+
+def _read_use(text: str, call: Call) -> tuple[str, str]:
+    """Whatever is waiting for a chip or, for someone with no new wound to confuse it with, Wind."""
+    character = call[OWN_FIRST]
+    if not text and (waiting := [use for use in _USES if _wanting(call, character, use)]):
+        return waiting[0], ""
+    if not text and not health_of(character).fresh:
+        return "wind", ""
+    return _USE.read(after_word(text, _ON) or text, call)
+
+
+def _wanting(call: Call, character: Character, use: str) -> Prompt | None:
+    kinds: dict[str, tuple[type[Question], ...]] = {"wound": (Soak,), "roll": (Push, Chance)}
+    prompts = (prompt for kind in kinds.get(use, ()) for prompt, _asked in asking(call.draft, kind))
+    return next((prompt for prompt in prompts if prompt.character == character.id), None)
 
 
 def _amid_filler(arg: Arg[str]) -> Arg[str]:
@@ -83,6 +129,9 @@ def _amid_filler(arg: Arg[str]) -> Arg[str]:
 
 
 _COLOUR = _amid_filler(keyword(_("Which chip?"), _COLOURS))
+_USE = keyword(_("What is the chip for?"), _USES)
+_ANY_USE = Arg(joined("", ["[", _USE.usage, "]"]), _read_use)
+_AWARDED = Arg(_("WHO|Marshal"), _read_awarded)
 _AMOUNT = Arg("[±N]", _read_amount)
 _PRIZES = {**_COLOURS, _BOUNTY: _.words("prize", "bounty")}
 _PRIZE = _amid_filler(keyword(_("A chip, or bounty points?"), _PRIZES))
@@ -131,28 +180,31 @@ def chapter(call: Call) -> None:
     second_chance.close_all(call.draft)
     posse = [character for character in call.draft.all(Character) if not character.npc]
     for character in (*posse, None):
-        chips.draw(call.draft, character, chips.PER_CHAPTER)
+        chips.draw_chips(call.draft, character, chips.PER_CHAPTER)
 
 
 @command(
     _.words("command", "award"),
     _("Give or take away fate chips or bounty points"),
     Access.DIRECTOR,
-    CHARACTERS,
+    _AWARDED,
     _AMOUNT,
     _PRIZE,
     example=_("Doc 2 white"),
 )
 def award(call: Call) -> None:
     draft, amount, prize = call.draft, call[_AMOUNT], call[_PRIZE]
-    for character in _of_players(call[CHARACTERS]):
-        if prize == _BOUNTY:
+    if prize == _BOUNTY and not call[_AWARDED]:
+        raise Refusal(_("The Marshal has chips, but no bounty points."))
+    receivers: Sequence[Character | None] = _of_players(call[_AWARDED])
+    for character in receivers or [None]:
+        if prize == _BOUNTY and character:
             advancement.add_bounty(draft, character, amount)
         elif amount > 0:
             chips.award(draft, character, [prize] * amount)
         for _each in range(0 if prize == _BOUNTY else -amount):
             chips.give_up(draft, character, [prize])
-            draft.tell(ChipTaken(character.name, prize))
+            draft.tell(ChipTaken(character.name if character else None, prize))
 
 
 @command(
@@ -185,3 +237,34 @@ def assist(call: Call) -> None:
     if giver == receiver:
         raise Refusal(_("A character cannot help themselves. Name another."))
     chips.help_with(call.draft, giver, receiver, call[_COLOUR], call[_HOW])
+
+
+@command(
+    _.words("command", "spend"),
+    _("Spend a fate chip on a roll, a wound or Wind"),
+    Access.MEMBER,
+    OWN_FIRST,
+    _COLOUR,
+    _ANY_USE,
+    example=_("white Wind"),
+    when=PLAYING,
+)
+def spend(call: Call) -> None:
+    draft, character, chip, use = call.draft, call[OWN_FIRST], call[_COLOUR], call[_ANY_USE]
+    ensure_plays(call, character)
+    if chip not in chips.held(draft, character):
+        raise Refusal(_("{name} has no such chip. See /chips.", name=character.name))
+    if prompt := _wanting(call, character, use):
+        if isinstance(prompt.question, Chance):
+            chip += f":{len(throw_of(draft.get(RecentRoll, prompt.question.roll).rolled).chips)}"
+        respond(draft, prompt, prompt.question.answer(draft, chip))
+    elif use == "wind":
+        chip_for_wind(draft, character, chip)
+    elif use == "roll":
+        raise Refusal(_("{name} has no roll that a chip can still change.", name=character.name))
+    elif duelling(draft, character):
+        raise Refusal(_("In a duel no chip cancels a wound. It can still bring back Wind."))
+    else:
+        raise Refusal(
+            _("A chip cancels a wound only as it is dealt. /orders says when you are asked.")
+        )

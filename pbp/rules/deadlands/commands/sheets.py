@@ -14,6 +14,7 @@ from pbp.api import (
     command,
     ensure_plays,
     free_text,
+    gain,
     join,
     keyword,
     of_term,
@@ -21,8 +22,8 @@ from pbp.api import (
     tidy_name,
 )
 from pbp.rules.deadlands import advancement
-from pbp.rules.deadlands.creation import ARCHETYPES, Assigning, archetype
-from pbp.rules.deadlands.sheet import knack, new_sheet, sheet_of
+from pbp.rules.deadlands.creation import ARCHETYPES, Assigning, archetype, gear_of
+from pbp.rules.deadlands.sheet import knack, new_sheet, sheet_of, skill_term
 from pbp.rules.deadlands.skills import SKILLS, TRAITS
 from pbp.rules.deadlands.wording import _
 
@@ -47,7 +48,7 @@ def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
             (
                 _(
                     "{skill} {dice}, for {cost}",
-                    skill=SKILLS[id].name,
+                    skill=skill_term(sheet, id).name,
                     dice=str(knack(step.sheet, id).pool),
                     cost=step.cost,
                 ),
@@ -63,7 +64,8 @@ def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
     if not text:
         question = _("Bounty: {points}. What should improve?", points=sheet.bounty)
         raise Unsure(question, offers([*sheet.aptitudes, *TRAITS]), typed=True, missing=True)
-    skill, rest = choose(text, [of_term(term) for term in SKILLS.values()], _("Which?"))
+    own = [skill_term(sheet, id) for id in (*SKILLS, *sheet.specialities)]
+    skill, rest = choose(text, list(map(of_term, own)), _("Which?"))
     ways = advancement.steps(sheet, skill.id)
     if any(letter.isdigit() for letter in rest) or (not rest.strip() and len(ways) > 1):
         raise Unsure(_("Which?"), offers([skill.id]))
@@ -90,7 +92,11 @@ _IMPROVEMENT = Arg(_("SKILL [level|die]"), _read_improvement)
     featured=True,
 )
 def ready_made(call: Call) -> None:
-    join(call, tidy_name(call[_NAME]), archetype(call[_ARCHETYPE].id))
+    id = call[_ARCHETYPE].id
+    character = join(call, tidy_name(call[_NAME]), archetype(id))
+    known = (perk for _term, perk in call.draft.rules.catalogue(call.draft))
+    if gear := [perk for perk in known if perk.known in gear_of(id)]:
+        gain(call.draft, character, gear)
 
 
 @command(

@@ -1,1 +1,5 @@
-"""How Deadlands words its sheets, rolls and chips."""
+"""How Deadlands words what happens, and what it asks."""
+
+from pbp.rules.deadlands.views import beats, body, chips, duel, plans, rolls, sheets, tracker
+
+VIEWS = tuple(module.views for module in (beats, body, chips, duel, plans, rolls, sheets, tracker))

@@ -19,13 +19,15 @@ from pbp.api import (
 )
 from pbp.rules.deadlands import chips
 from pbp.rules.deadlands.chips import ChipsCashed, ChipsGained, ChipTaken, Colour, Helped
-from pbp.rules.deadlands.second_chance import Chance, ChipSpent, RecentRoll, throw_of, usable
+from pbp.rules.deadlands.pushing import ChipSpent, Push, chips_for
+from pbp.rules.deadlands.second_chance import Chance, RecentRoll, throw_of, usable
 from pbp.rules.deadlands.views.rolls import word_outcome, word_throw
 from pbp.rules.deadlands.wording import _
 
 views = Views()
 
 ICONS = {Colour.WHITE: "⚪", Colour.RED: "🔴", Colour.BLUE: "🔵"}
+CHIP_NAMES = {Colour.WHITE: _("White"), Colour.RED: _("Red"), Colour.BLUE: _("Blue")}
 
 
 def word_chips(hand: Sequence[str]) -> Phrase:
@@ -40,20 +42,39 @@ def word_chips(hand: Sequence[str]) -> Phrase:
     return listed(held) if held else _("none")
 
 
-@views.card(Chance)
-def chance(question: Chance, scene: Scene) -> Card:
-    recent = scene.state.get(RecentRoll, question.roll)
-    rolled, character = recent.rolled, scene.character(recent.rolled.check.character)
-    roll, hand = throw_of(rolled), chips.held(scene.state, character)
+def _spending(usable: Sequence[Colour], mark: str = "") -> list[list[Button]]:
     labels = {
         Colour.WHITE: _("White: one more die"),
         Colour.RED: _("Red: add a die; the Marshal draws"),
         Colour.BLUE: _("Blue: add a die"),
     }
-    spend = (
-        [Button(spaced(ICONS[chip], labels[chip]), Choose(f"{chip}:{len(roll.chips)}"))]
-        for chip in usable(scene.state, recent)
+    spend = ([Button(spaced(ICONS[one], labels[one]), Choose(f"{one}{mark}"))] for one in usable)
+    return [*spend, [Button(_("Leave it"), Choose("keep"))]]
+
+
+@views.card(Push)
+def push(question: Push, scene: Scene) -> Card:
+    character, roll = scene.character(question.character), question.roll
+    title = _("{label} {name}: spend a chip?", label=question.label or "🪙", name=character.name)
+    return Card(
+        bold(title),
+        lines(
+            dotted(scene.skill(question.skill), _("TN {number}", number=roll.target)),
+            dotted(word_outcome(roll), word_throw(roll)),
+            _("Chips: {chips}", chips=word_chips(chips.held(scene.state, character))),
+        ),
+        _spending(chips_for(scene.state, character, roll)),
+        ending=_("Decided."),
+        discreet=character.npc,
+        task=_("to decide"),
     )
+
+
+@views.card(Chance)
+def chance(question: Chance, scene: Scene) -> Card:
+    recent = scene.state.get(RecentRoll, question.roll)
+    rolled, character = recent.rolled, scene.character(recent.rolled.check.character)
+    roll, hand = throw_of(rolled), chips.held(scene.state, character)
     return Card(
         bold(_("{label} {name}: spend a chip?", label=rolled.check.label, name=rolled.name)),
         lines(
@@ -61,7 +82,7 @@ def chance(question: Chance, scene: Scene) -> Card:
             _("Chips: {chips}", chips=word_chips(hand)),
             _("You need not answer. This lasts until the Marshal's next post, or your next check."),
         ),
-        [*spend, [Button(_("Leave it"), Choose("keep"))]],
+        _spending(usable(scene.state, recent), f":{len(roll.chips)}"),
         ending=_("The roll stands."),
         discreet=character.npc,
     )
@@ -70,9 +91,8 @@ def chance(question: Chance, scene: Scene) -> Card:
 @views.fact(ChipSpent)
 def spent(fact: ChipSpent, scene: Scene) -> Iterator[Post]:
     chip = word_chips([fact.chip])
-    yield Post(
-        _("{name} spends a chip on {label}: {chip}.", name=fact.name, label=fact.label, chip=chip)
-    )
+    headline = _("{name} spends a chip: {chip}.", name=fact.name, chip=chip)
+    yield Post(dotted(fact.label, headline), follows=True)
 
 
 @views.fact(ChipsGained)
@@ -80,7 +100,7 @@ def gained(fact: ChipsGained, scene: Scene) -> Iterator[Post]:
     name = _("The Marshal") if fact.name is None else fact.name
     excess = _("Past ten, cashed as bounty: {chips}.", chips=word_chips(fact.overflow))
     headline = _("{name} gets chips: {chips}.", name=name, chips=word_chips(fact.chips))
-    yield Post(headline, excess if fact.overflow and fact.name else None)
+    yield Post(headline, excess if fact.overflow and fact.name else None, follows=True)
 
 
 @views.fact(ChipsCashed)
@@ -91,9 +111,8 @@ def cashed(fact: ChipsCashed, scene: Scene) -> Iterator[Post]:
 
 @views.fact(ChipTaken)
 def taken(fact: ChipTaken, scene: Scene) -> Iterator[Post]:
-    yield Post(
-        _("{name} returns a chip to the pot: {chip}.", name=fact.name, chip=word_chips([fact.chip]))
-    )
+    name, chip = fact.name or _("The Marshal"), word_chips([fact.chip])
+    yield Post(_("{name} returns a chip to the pot: {chip}.", name=name, chip=chip))
 
 
 @views.fact(Helped)

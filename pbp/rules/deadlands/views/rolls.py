@@ -1,8 +1,8 @@
 """A roll's outcome, with its working in a line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from pbp.api import ContestSettled, Phrase, Place, Post, Scene, Views, bold, signed
+from pbp.api import ContestSettled, Phrase, Place, Post, Scene, Views, bold, dotted, signed
 from pbp.rules.deadlands.dice import Chain, Outcome, Throw, contest
 from pbp.rules.deadlands.wording import _
 
@@ -17,16 +17,17 @@ def word_outcome(roll: Throw) -> Phrase:
     )
 
 
-def word_throw(roll: Throw) -> str:
+def word_faces(chains: Sequence[Chain]) -> str:
+    return "[" + ", ".join("+".join(map(str, chain)) for chain in chains) + "]"
+
+
+def word_throw(roll: Throw) -> Phrase:
     """Such as `d6 [6+4, 5, 2] + [3] −1 = 12`."""
-
-    def faces(chains: tuple[Chain, ...]) -> str:
-        return "[" + ", ".join("+".join(map(str, chain)) for chain in chains) + "]"
-
-    added = "".join(f" + {faces((chain,))}" for chain in roll.added)
+    added = "".join(f" + {word_faces((chain,))}" for chain in roll.added)
     modifier = f" {signed(roll.modifier)}" if roll.modifier else ""
     total = "" if roll.bust else f"{added}{modifier} = {signed(roll.total).lstrip('+')}"
-    return f"d{roll.sides} {faces(roll.chains)}{total}"
+    rival = _("to beat {total}", total=roll.rival) if roll.rival else None
+    return dotted(f"d{roll.sides} {word_faces(roll.chains)}{total}", rival)
 
 
 @views.fact(ContestSettled)

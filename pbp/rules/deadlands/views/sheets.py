@@ -11,6 +11,7 @@ from pbp.api import (
     Post,
     Scene,
     SheetChanged,
+    State,
     Views,
     bold,
     dotted,
@@ -20,23 +21,30 @@ from pbp.api import (
     spaced,
 )
 from pbp.rules.deadlands.advancement import Advanced, BountyChanged
+from pbp.rules.deadlands.anatomy import LEVEL_NAMES
+from pbp.rules.deadlands.cards import faces
 from pbp.rules.deadlands.creation import Assign, CardsDrawn, Drawn
-from pbp.rules.deadlands.sheet import GRIT, SIZE, sheet_of
-from pbp.rules.deadlands.skills import APTITUDES, SKILLS, TRAIT_OF, TRAITS
+from pbp.rules.deadlands.fight.attacks import Shot
+from pbp.rules.deadlands.gear import weapons_of
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import ARMOR, GRIT, LOAD, SIZE, sheet_of, skill_term
+from pbp.rules.deadlands.skills import APTITUDES, TRAIT_OF, TRAITS, aptitude_of
 from pbp.rules.deadlands.views.chips import word_chips
+from pbp.rules.deadlands.views.phrases import word_blow, word_health, word_loaded
 from pbp.rules.deadlands.wording import _
 
 views = Views()
 
-_SUITS = str.maketrans("CDHS", "♣♦♥♠")
 
-
-def word_sheet(character: Character) -> Phrase:
+def word_sheet(state: State, character: Character) -> Phrase:
     sheet = sheet_of(character)
 
     def trait(id: str) -> Phrase:
-        known = (one for one in APTITUDES if TRAIT_OF[one] == id and one in sheet.aptitudes)
-        levels = joined(", ", (spaced(APTITUDES[one].name, sheet.aptitudes[one]) for one in known))
+        held = (one for one in (*APTITUDES, *sheet.specialities) if one in sheet.aptitudes)
+        known = (one for one in held if TRAIT_OF[aptitude_of(one)] == id)
+        levels = joined(
+            ", ", (spaced(skill_term(sheet, n).name, sheet.aptitudes[n]) for n in known)
+        )
         return dotted(bold(spaced(TRAITS[id].name, str(sheet.trait(id)))), levels)
 
     derived = dotted(
@@ -44,6 +52,8 @@ def word_sheet(character: Character) -> Phrase:
         spaced(SIZE.name, sheet.size),
         spaced(_("Wind"), sheet.wind),
         spaced(GRIT.name, sheet.grit),
+        spaced(LOAD.name, sheet.load) if sheet.load else None,
+        spaced(ARMOR.name, sheet.armor) if sheet.armor else None,
     )
     purse = dotted(
         _("Chips: {chips}", chips=word_chips(sheet.chips)),
@@ -56,12 +66,16 @@ def word_sheet(character: Character) -> Phrase:
         left,
     )
     own = [purse, unspent if left > 0 else None] if not character.npc else []
-    return lines(*map(trait, TRAITS), derived, *own)
+    health = _(
+        "Health: {health}", health=word_health(state, character, wind=True) or LEVEL_NAMES[0]
+    )
+    carried = (id for id in weapons_of(state, character) if character.has(id))
+    arms = (word_weapon(state, character, id) for id in carried)
+    return lines(*map(trait, TRAITS), derived, health, *arms, *own)
 
 
 def word_card(drawn: Drawn) -> Phrase:
-    face = "🃏" if drawn.card.endswith("J") else drawn.card.translate(_SUITS)
-    return f"{drawn.pool} ({face})"
+    return f"{drawn.pool} ({faces([drawn.card])})"
 
 
 @views.card(Assign)
@@ -106,7 +120,7 @@ def advanced(fact: Advanced, scene: Scene) -> Iterator[Post]:
     headline = _(
         "{name} improves {skill} to {dice}.",
         name=fact.name,
-        skill=SKILLS[fact.skill].name,
+        skill=fact.skill,
         dice=str(fact.pool),
     )
     yield Post(headline, _("Bounty spent: {cost}. Left: {left}.", cost=fact.cost, left=fact.left))
@@ -115,3 +129,13 @@ def advanced(fact: Advanced, scene: Scene) -> Iterator[Post]:
 @views.fact(BountyChanged)
 def bounty(fact: BountyChanged, scene: Scene) -> Iterator[Post]:
     yield Post(dotted(fact.name, _("Bounty: {points}", points=fact.bounty)))
+
+
+def word_weapon(state: State, character: Character, id: str) -> Phrase:
+    weapon = setting_of(state).weapons[id]
+    blow = Shot(0, id, weapon, 0).blow(character)
+    return dotted(
+        word_loaded(state, character, id),
+        _("Speed {cards}", cards=weapon.speed),
+        word_blow(blow) if weapon.kind != "explosive" else None,
+    )

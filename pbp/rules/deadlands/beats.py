@@ -1,0 +1,104 @@
+"""The small things that happen to a character, each of which takes one line to tell."""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from typing import Self
+
+from msgspec import Struct
+
+from pbp.api import Character, Draft, Fact, Name
+
+
+class Beat(StrEnum):
+    """Stored by name, so a name never changes."""
+
+    READIES = auto()
+    DRAWS = auto()
+    DRAWS_SLOWLY = auto()
+    DROPS_WEAPON = auto()
+    CANNOT_COCK = auto()
+    RELOADS = auto()
+    SLEEVES = auto()
+    RED_JOKER = auto()
+    BLACK_JOKER = auto()
+    JOKER_LAPSES = auto()
+    INTERRUPTS = auto()
+    ACTS_AT_ONCE = auto()
+    TOO_SLOW = auto()
+    LOSES_CARD = auto()
+    LOSES_ACTION = auto()
+    SURPRISED = auto()
+    STILL_SHAKEN = auto()
+    MOVES = auto()
+    RUNS = auto()
+    PUSHES = auto()
+    SPURS = auto()
+    LIES_DOWN = auto()
+    STANDS = auto()
+    TAKES_COVER = auto()
+    DOES = auto()
+    RETARGETS = auto()
+    UNNERVED = auto()
+    DISTRACTED = auto()
+    BROKEN = auto()
+    STRAY_BULLET = auto()
+    THROW_LANDS = auto()
+    CANCELS = auto()
+    STUNNED = auto()
+    RECOVERS = auto()
+    KNOCKED_OUT = auto()
+    WAKES = auto()
+    WINDED = auto()
+    BREATHES = auto()
+    BLEEDS = auto()
+    STAUNCHED = auto()
+    LEFT_BLEEDING = auto()
+    TENDED = auto()
+    NECK_BREAKS = auto()
+    DOUSES = auto()
+    OUT_OF_PERIL = auto()
+    DYING = auto()
+    DIES = auto()
+    SURVIVES = auto()
+    HEALED = auto()
+    HOLDS = auto()
+    GOES_FOR_GUN = auto()
+    MUST_DRAW = auto()
+    BACKS_DOWN = auto()
+    RATTLED = auto()
+    FIRES_FIRST = auto()
+    NO_SHOT = auto()
+
+
+class Subject(Struct, frozen=True, omit_defaults=True):
+    """Whom a fact is about."""
+
+    id: int
+    name: str
+    npc: bool = False
+    hidden: bool = False
+
+    @classmethod
+    def of(cls, character: Character) -> Self:
+        return cls(character.id, character.name, character.npc, character.hidden)
+
+
+class Happened(Fact, frozen=True, tag="deadlands.happened/1"):
+    who: Subject
+    beat: Beat
+    numbers: tuple[int, ...] = ()
+    other: Name = ""
+    """A weapon, another character, or what the player wrote."""
+    cards: tuple[str, ...] = ()
+    """Those that were played for it."""
+
+
+def narrate(
+    draft: Draft,
+    character: Character,
+    beat: Beat,
+    *numbers: int,
+    other: Name = "",
+    cards: Sequence[str] = (),
+) -> None:
+    draft.tell(Happened(Subject.of(character), beat, numbers, other, tuple(cards)))

@@ -1,0 +1,1 @@
+"""What hurts a character, and what heals them."""

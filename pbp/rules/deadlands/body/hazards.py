@@ -1,0 +1,178 @@
+"""Explosions, water, falls, smoke, fire and the rope."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    Character,
+    Check,
+    Done,
+    Draft,
+    Fact,
+    Flow,
+    InTurn,
+    Results,
+    State,
+    as_name,
+    dotted,
+)
+from pbp.rules.deadlands.beats import Beat, Subject, narrate
+from pbp.rules.deadlands.body.hits import Absorbing, Blow, area_of, roll_damage, spot_at
+from pbp.rules.deadlands.body.wind import change_wind, kill
+from pbp.rules.deadlands.body.wounding import Wounding
+from pbp.rules.deadlands.cards import Hand, faces
+from pbp.rules.deadlands.dice import Pool, Throw
+from pbp.rules.deadlands.health import AREAS, Peril
+from pbp.rules.deadlands.modifiers import priced
+from pbp.rules.deadlands.rolling import Purpose, Reflexing
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import health_of, living, set_health
+from pbp.rules.deadlands.wording import _
+
+LASTING = ("swimming", "smoke", "fire", "hanging")
+_MOST_BLAST_DICE, _MOST_FALL_DICE, _PER_FALL_DIE = 10, 20, 5
+_FLAMES = {"small": Pool(1, 6), "large": Pool(2, 8), "engulfed": Pool(3, 12)}
+
+
+class Imperilled(Fact, frozen=True, tag="deadlands.imperilled/1"):
+    who: Subject
+    peril: Peril
+    in_a_fight: bool
+
+
+def blast_dice(sticks: int, yards: int) -> Pool:
+    return Pool(max(min(2 + sticks, _MOST_BLAST_DICE) - yards // 10, 0), 20)
+
+
+def _scattered(draft: Draft, character: Character, blow: Blow, halved: bool = False) -> Flow | None:
+    """Each wound rolls its own location."""
+    if not blow.dice.dice:
+        return None
+    count = roll_damage(draft, character, blow, halved=halved)
+    return Wounding(
+        character.id, tuple(area_of(spot_at(draft, draft.roll(20))) for _n in range(count))
+    )
+
+
+class Endangering(Flow, frozen=True, tag="deadlands.endangering/1"):
+    """A hazard begins. In a fight, one that lasts waits for the end of the round to strike."""
+
+    character: int
+    peril: Peril
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        character, peril = living(draft, self.character), self.peril
+        if character is None:
+            return Done()
+        in_a_fight = draft.find(Hand, character.id) is not None
+        draft.tell(Imperilled(Subject.of(character), peril, in_a_fight))
+        if peril.kind not in LASTING:
+            return Done(Striking(character.id, peril))
+        health = health_of(character)
+        others = (one for one in health.perils if one.kind != peril.kind)
+        set_health(draft, character, replace(health, perils=(*others, peril)))
+        if peril.kind == "hanging":
+            target = setting_of(draft).targets["hanging"]
+            return Done(Reflexing(character.id, "vigor", target, "neck", Neck()))
+        return Done(None if in_a_fight else Striking(character.id, peril))
+
+
+class Striking(Flow, frozen=True, tag="deadlands.striking/1"):
+    character: int
+    peril: Peril
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        character = living(draft, self.character)
+        return Done(character and self._strike(draft, character))
+
+    def _strike(self, draft: Draft, character: Character) -> Flow | None:
+        peril, targets = self.peril, setting_of(draft).targets
+        match peril.kind:
+            case "dynamite":
+                return _scattered(draft, character, Blow(blast_dice(peril.amount, peril.yards)))
+            case "fall" if peril.manner:
+                skill, why = (
+                    ("swimmin", "dive") if peril.manner == "water" else ("nimbleness", "soft")
+                )
+                return Reflexing(character.id, skill, targets[why], why, Falling(peril))
+            case "fall":
+                return _scattered(draft, character, _fall(peril))
+            case "fire" if peril.manner == "engulfed":
+                return _scattered(draft, character, Blow(_FLAMES[peril.manner]))
+            case "fire":
+                blow = Blow(_FLAMES[peril.manner])
+                counts = {one: roll_damage(draft, character, blow, area=one) for one in peril.areas}
+                return Wounding(character.id, tuple(Counter(counts).elements()))
+        skill = "swimmin" if peril.kind == "swimming" else "vigor"
+        target = targets[peril.manner if peril.kind == "swimming" else peril.kind]
+        modifiers = priced(draft, "cloth" if peril.manner == "cloth" else "")
+        return Reflexing(
+            character.id, skill, target, peril.kind, Absorbing(target, modifiers=modifiers)
+        )
+
+
+def _fall(peril: Peril) -> Blow:
+    dice = min(peril.yards // 5, _MOST_FALL_DICE)
+    return Blow(Pool(dice, 6), bonus=dice * _PER_FALL_DIE)
+
+
+class Falling(Purpose, frozen=True, tag="deadlands.falling/1"):
+    peril: Peril
+
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> Flow | None:
+        water = self.peril.manner == "water"
+        if water and roll.succeeded:
+            return None
+        return _scattered(draft, character, _fall(self.peril), water or roll.succeeded)
+
+
+class Neck(Purpose, frozen=True, tag="deadlands.neck/1"):
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> None:
+        if not roll.succeeded:
+            narrate(draft, character, Beat.NECK_BREAKS)
+            kill(draft, character)
+
+
+class Wearing(Flow, frozen=True, tag="deadlands.wearing/1"):
+    """One round of bleeding, and of every hazard that lasts."""
+
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        character = living(draft, self.character)
+        if character is None:
+            return Done()
+        health = health_of(character)
+        if loss := health.bleeding(setting_of(draft).wounds):
+            narrate(draft, character, Beat.BLEEDS)
+            change_wind(draft, character, -loss)
+        return Done(InTurn(tuple(Striking(character.id, peril) for peril in health.perils)))
+
+
+def fire_on(character: Character) -> Peril | None:
+    return next((peril for peril in health_of(character).perils if peril.kind == "fire"), None)
+
+
+def end_perils(draft: Draft, character: Character, kinds: Collection[str]) -> None:
+    health = health_of(character)
+    perils = tuple(peril for peril in health.perils if peril.kind not in kinds)
+    set_health(draft, character, replace(health, perils=perils))
+
+
+class Dousing(Purpose, frozen=True, tag="deadlands.dousing/1"):
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> None:
+        if roll.succeeded:
+            end_perils(draft, character, ["fire"])
+            narrate(draft, character, Beat.DOUSES)
+
+
+def dousing(state: State, character: Character, cards: Sequence[str] = ()) -> Check:
+    fire = fire_on(character)
+    burning = len(fire.areas or AREAS) if fire else 0
+    target = str(setting_of(state).targets["douse"] + burning)
+    reason = as_name(dotted(faces(cards), _("Rolls out the fire")))
+    return Check(0, character.id, "nimbleness", target, reason, context=Dousing())

@@ -1,0 +1,168 @@
+"""What time heals, on the game clock, and the question of who is still bleeding."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    NO_SUCH_CHOICE,
+    Alarm,
+    Asking,
+    Character,
+    Clock,
+    Done,
+    Draft,
+    Flow,
+    Question,
+    Refusal,
+    Results,
+    State,
+    asking,
+    start,
+    story_time,
+    under_way,
+)
+from pbp.rules.deadlands.beats import Beat, Subject, narrate
+from pbp.rules.deadlands.body.wind import change_wind, lower_wound
+from pbp.rules.deadlands.cards import POSSE, Deck
+from pbp.rules.deadlands.health import AREAS, Fate
+from pbp.rules.deadlands.rolling import Reflexed, Resolving, reflex
+from pbp.rules.deadlands.setting import Area, setting_of
+from pbp.rules.deadlands.sheet import current, health_of, set_health, sheet_of
+
+_MINUTE = timedelta(minutes=1)
+
+
+def healing_alarms(state: State) -> Iterator[Alarm]:
+    table = setting_of(state).wounds
+    for character in state.all(Character):
+        health = health_of(character)
+        if health.fate is not Fate.ALIVE:
+            continue
+        if health.stunned or (health.spent and not health.bleeding(table)):
+            yield Alarm(health.resting_since + _MINUTE, Resting(character.id))
+        if health.mended_at is not None:
+            yield Alarm(health.mended_at, Mended(character.id))
+        if health.out_until is not None:
+            yield Alarm(health.out_until, Waking(character.id))
+        if health.heals_at is not None:
+            yield Alarm(health.heals_at, Knitting(character.id))
+
+
+class Resting(Flow, frozen=True, tag="deadlands.resting/1"):
+    """Every whole minute so far, at once. Only coming round and being rested are told."""
+
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        character = draft.get(Character, self.character)
+        sheet, health = sheet_of(character), health_of(character)
+        minutes = (draft.get(Clock).reading(draft.now) - health.resting_since) // _MINUTE
+        regained = 0 if health.bleeding(setting_of(draft).wounds) else min(minutes, health.spent)
+        health = replace(
+            health, resting_since=health.resting_since + minutes * _MINUTE, stunned=False
+        )
+        if regained == health.spent or sheet.wind_left <= 0 < sheet.wind_left + regained:
+            set_health(draft, character, health)
+            change_wind(draft, character, regained)
+        else:
+            set_health(draft, character, replace(health, spent=health.spent - regained))
+        return Done()
+
+
+class Mended(Flow, frozen=True, tag="deadlands.mended/1"):
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        character = draft.get(Character, self.character)
+        set_health(draft, character, replace(health_of(character), mended_at=None))
+        change_wind(draft, character, health_of(character).spent)
+        return Done()
+
+
+class Waking(Flow, frozen=True, tag="deadlands.waking/1"):
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        wake(draft, draft.get(Character, self.character))
+        return Done()
+
+
+def wake(draft: Draft, character: Character) -> None:
+    set_health(draft, character, replace(health_of(character), out_until=None))
+    narrate(draft, character, Beat.WAKES)
+
+
+class Knitting(Flow, frozen=True, tag="deadlands.knitting/1"):
+    """A Vigor roll for each wounded area. Days of rest also close whatever still bled."""
+
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        character, table = draft.get(Character, self.character), setting_of(draft).wounds
+        health, now = health_of(character), story_time(draft)
+        staunch(draft, character, AREAS)
+        later = now + timedelta(days=table.days_to_heal)
+        set_health(draft, character, replace(health_of(current(draft, character)), heals_at=later))
+        for area, level in health.wounds.items():
+            roll = reflex(draft, character, "vigor", table.target[level - 1], unhurt=True)
+            draft.tell(Reflexed(Subject.of(character), "vigor", "healing", roll, area))
+            if roll.succeeded:
+                lower_wound(draft, character, area, level if area in health.lost else 1)
+        return Done()
+
+
+def staunch(draft: Draft, character: Character, areas: Collection[Area]) -> None:
+    """Wind starts to return from now."""
+    health, table = health_of(current(draft, character)), setting_of(draft).wounds
+    closed = replace(health, open=tuple(area for area in health.open if area not in areas))
+    if health.bleeding(table) and not closed.bleeding(table):
+        closed = replace(closed, resting_since=story_time(draft))
+        narrate(draft, character, Beat.STAUNCHED)
+    set_health(draft, character, closed)
+
+
+def bleeders(state: State) -> list[Character]:
+    """Those whom the Marshal has yet to be asked about. While cards are out, rounds count it."""
+    table = setting_of(state).wounds
+    everyone = [] if state.find(Deck, POSSE) else state.all(Character)
+    return [
+        one
+        for one in everyone
+        if health_of(one).bleeding(table) and not (health_of(one).left_bleeding or one.hidden)
+    ]
+
+
+class Staunch(Question, frozen=True, tag="deadlands.staunch/1"):
+    bleeding: tuple[int, ...] = ()
+    """Those who were not staunched."""
+
+    def answer(self, draft: Draft, choice: str) -> Staunch | Done:
+        ids = {str(one.id): one.id for one in bleeders(draft)}
+        match choice.split(":"):
+            case ["go"]:
+                return self.default(draft)
+            case ["on" | "off" as state, id] if id in ids:
+                others = [other for other in self.bleeding if other != ids[id]]
+                return Staunch(tuple(sorted([*others, *[ids[id]] * (state == "off")])))
+        raise Refusal(NO_SUCH_CHOICE)
+
+    def default(self, draft: Draft) -> Done:
+        for character in bleeders(draft):
+            if character.id in self.bleeding:
+                set_health(draft, character, replace(health_of(character), left_bleeding=True))
+                narrate(draft, character, Beat.LEFT_BLEEDING)
+            else:
+                staunch(draft, character, AREAS)
+        return Done()
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if bleeders(draft) else Done()
+
+
+def ask_about_bleeding(draft: Draft) -> None:
+    if bleeders(draft) and not asking(draft, Staunch) and not under_way(draft, Resolving):
+        start(draft, Asking(Staunch(), director=True))

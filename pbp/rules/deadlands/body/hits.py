@@ -1,0 +1,240 @@
+"""A hit: where it lands, what is in the way, and its damage."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbp.api import (
+    NO_SUCH_CHOICE,
+    Ask,
+    Character,
+    Document,
+    Done,
+    Draft,
+    Fact,
+    Flow,
+    InTurn,
+    Nested,
+    Question,
+    Refusal,
+    Results,
+    State,
+    Wait,
+)
+from pbp.rules.deadlands.beats import Subject
+from pbp.rules.deadlands.body.wind import change_wind
+from pbp.rules.deadlands.body.wounding import Wounding
+from pbp.rules.deadlands.dice import Chain, Pool, Throw, throw
+from pbp.rules.deadlands.gear import armor_over
+from pbp.rules.deadlands.health import AREAS
+from pbp.rules.deadlands.orders import ASK, NEVER, order_of
+from pbp.rules.deadlands.position import COVERED, Flag
+from pbp.rules.deadlands.rolling import Purpose, Reflexing
+from pbp.rules.deadlands.setting import Area, setting_of
+from pbp.rules.deadlands.sheet import health_of, living, position_of, sheet_of
+
+_DIE_TYPES = (4, 6, 8, 10, 12, 20)
+_EXTRA_DICE = {"noggin": 2, "gizzards": 1}
+_MISSES_THE_PRONE = COVERED["waist"]
+_DEADLINESS = {"noggin": 3, "gizzards": 2, "upper-guts": 1, "lower-guts": 1}
+_COVER_STOPS = 3
+
+
+class Blow(Struct, frozen=True, omit_defaults=True):
+    dice: Pool
+    """They are added up."""
+    strength: Pool | None = None
+    """Only its best die counts."""
+    bonus: int = 0
+    nonlethal: bool = False
+
+
+class Located(Fact, frozen=True, tag="deadlands.located/1"):
+    who: Subject
+    spot: str
+    die: int = 0
+    """0 for a called shot."""
+    bonus: int = 0
+    shift: int = 0
+    stopped_by: str = ""
+    """`prone` or `cover`."""
+    cover_die: int = 0
+
+
+class Damaged(Fact, frozen=True, tag="deadlands.damaged/1"):
+    who: Subject
+    total: int
+    sides: int
+    dice: tuple[Chain, ...]
+    strength: tuple[Chain, ...] = ()
+    bonus: int = 0
+    armor: int = 0
+    wounds: int | None = None
+    """None for damage that comes off Wind."""
+    area: Area | None = None
+    halved: bool = False
+
+
+def spot_at(state: State, number: int) -> str:
+    table, side = setting_of(state).locations, "left" if number % 2 else "right"
+    spots = (f"{side}-leg", "lower-guts", "gizzards", f"{side}-arm", "upper-guts")
+    tops = msgspec.structs.astuple(table)
+    return next((spot for spot, top in zip(spots, tops, strict=True) if number <= top), "noggin")
+
+
+def area_of(spot: str) -> Area:
+    return next((area for area in AREAS if area == spot), "guts")
+
+
+def through_armor(pool: Pool, levels: int) -> Pool:
+    step = _DIE_TYPES.index(pool.sides) - levels
+    return Pool(max(pool.dice + min(step, 0), 0), _DIE_TYPES[max(step, 0)])
+
+
+def roll_damage(
+    draft: Draft,
+    target: Character,
+    blow: Blow,
+    *,
+    armor: int = 0,
+    area: Area | None = None,
+    halved: bool = False,
+) -> int:
+    """In wounds or, for a nonlethal blow, in points."""
+    pool = through_armor(blow.dice, armor)
+    strength = throw(through_armor(blow.strength, armor), draft.roll) if blow.strength else ()
+    dice = throw(pool, draft.roll)
+    total = max(max(map(sum, strength), default=0) + sum(map(sum, dice)) + blow.bonus, 0)
+    total //= 1 + halved
+    wounds = None if blow.nonlethal else total // sheet_of(target).size
+    who = Subject.of(target)
+    draft.tell(
+        Damaged(who, total, pool.sides, dice, strength, blow.bonus, armor, wounds, area, halved)
+    )
+    return total if wounds is None else wounds
+
+
+class Hit(Flow, frozen=True, tag="deadlands.hit/1"):
+    target: int
+    blow: Blow
+    label: str = ""
+    attacker: int | None = None
+    called: str = ""
+    bonus: int = 0
+    """To the location roll."""
+    raises: int = 0
+    ranged: bool = False
+    duel: bool = False
+    die: int = 0
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        target = living(draft, self.target)
+        if target is None:
+            return Done()
+        if self.called:
+            return Done(self._land(draft, target, Located(Subject.of(target), self.called)))
+        hit = self if self.die else replace(self, die=draft.roll(20))
+        attacker = draft.find(Character, self.attacker or 0)
+        order, reach = order_of(attacker, "shift") if attacker else NEVER, hit.reach(draft)
+        if attacker and order == ASK and len(reach) > 1 and not results:
+            return Wait(hit, {"spot": Ask(Shift(hit), attacker.id)})
+        chosen = results.get("spot")
+        spot = chosen.called if isinstance(chosen, Hit) else hit._best(target, reach, order)
+        located = Located(Subject.of(target), spot, hit.die, self.bonus, reach.get(spot, 0))
+        return Done(self._land(draft, target, located))
+
+    def reach(self, state: State) -> dict[str, int]:
+        """Each location that the raises reach, with the least shift to it. The nearest is first."""
+        rolled, spots = min(self.die + self.bonus, 20), dict[str, int]()
+        for number in sorted(range(1, 21), key=lambda number: abs(number - rolled)):
+            if abs(number - rolled) <= self.raises:
+                spots.setdefault(spot_at(state, number), number - rolled)
+        return spots
+
+    def _best(self, target: Character, reach: Mapping[str, int], order: str) -> str:
+        position, lost = position_of(target), health_of(target).lost
+
+        def merit(spot: str) -> tuple[bool, bool, int]:
+            missed = spot in lost or (Flag.PRONE in position.flags and spot in _MISSES_THE_PRONE)
+            deadliness = _DEADLINESS.get(spot, 0) * (-1 if order == "limbs" else 1)
+            return not missed, not (self.ranged and position.covers(spot)), deadliness
+
+        return next(iter(reach)) if order == NEVER else max(reach, key=merit)
+
+    def _land(self, draft: Draft, target: Character, located: Located) -> Flow | None:
+        position, spot = position_of(target), located.spot
+        covered = self.ranged and position.covers(spot)
+        if Flag.PRONE in position.flags and spot in _MISSES_THE_PRONE:
+            located = replace(located, stopped_by="prone")
+        elif covered:
+            die = draft.roll(6)
+            located = replace(located, cover_die=die, stopped_by="cover" * (die <= _COVER_STOPS))
+        draft.tell(located)
+        cover = position.cover if covered else 0
+        return None if located.stopped_by else self.damage(draft, target, spot, cover)
+
+    def damage(self, draft: Draft, target: Character, spot: str, cover: int = 0) -> Flow | None:
+        area, blow = area_of(spot), self.blow
+        armor, light = armor_over(draft, target, area)
+        sides = blow.strength.sides if blow.strength and not blow.dice.dice else blow.dice.sides
+        dice = Pool(blow.dice.dice + _EXTRA_DICE.get(spot, 0), sides)
+        blow = replace(blow, dice=dice, bonus=blow.bonus - light)
+        amount = roll_damage(draft, target, blow, armor=armor + cover)
+        if blow.nonlethal:
+            return Reflexing(target.id, "vigor", max(amount, 1), "blow", Absorbing(amount))
+        return Wounding(target.id, (area,) * amount, self.label, self.duel)
+
+
+class Shift(Question, frozen=True, tag="deadlands.shift/1"):
+    hit: Hit
+
+    def answer(self, draft: Draft, choice: str) -> Done:
+        if choice not in self.hit.reach(draft):
+            raise Refusal(NO_SUCH_CHOICE)
+        return Done(replace(self.hit, called=choice))
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if living(draft, self.hit.target) else Done()
+
+
+class Absorbing(Purpose, frozen=True, tag="deadlands.absorbing/1"):
+    """What a roll falls short of this by comes off Wind. A bust counts as nothing."""
+
+    amount: int
+
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> None:
+        change_wind(draft, character, min(max(roll.rank[0], 0) - self.amount, 0))
+
+
+class InTheAir(Document, frozen=True, tag="deadlands.in-the-air/1"):
+    """While it exists, what actions lead to waits here."""
+
+    effects: tuple[Nested[Flow], ...] = ()
+
+
+def landing(draft: Draft, effects: Sequence[Flow]) -> Flow | None:
+    if (waiting := draft.find(InTheAir)) is None:
+        return InTurn(tuple(effects)) if effects else None
+    draft.put(InTheAir(0, (*waiting.effects, *effects)))
+    return None
+
+
+class AtOnce(Flow, frozen=True, tag="deadlands.at-once/1"):
+    """Actions that are all rolled before any of them hurts anyone."""
+
+    actions: tuple[Nested[Flow], ...]
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        waiting = draft.find(InTheAir)
+        if results:
+            assert waiting is not None
+            draft.drop(waiting)
+            return Done(InTurn(waiting.effects))
+        if waiting:
+            return Done(InTurn(self.actions))
+        draft.put(InTheAir(0))
+        return Wait(self, {"actions": InTurn(self.actions)})

@@ -1,0 +1,97 @@
+"""Medicine: a roll for each fresh wound, one for Wind, and one to bring someone round."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Literal
+
+from msgspec.structs import replace
+
+from pbp.api import Character, Check, Draft, Phrase, State, as_name, dotted, story_time
+from pbp.rules.deadlands.anatomy import PLACE_NAMES
+from pbp.rules.deadlands.beats import Beat, narrate
+from pbp.rules.deadlands.body.healing import staunch, wake
+from pbp.rules.deadlands.body.wind import lower_wound
+from pbp.rules.deadlands.cards import faces
+from pbp.rules.deadlands.dice import Throw
+from pbp.rules.deadlands.health import HEAVY, LIGHT, Fate
+from pbp.rules.deadlands.rolling import Purpose, incapacity
+from pbp.rules.deadlands.setting import Area, setting_of
+from pbp.rules.deadlands.sheet import health_of, living, set_health, sheet_of
+from pbp.rules.deadlands.wording import _
+
+_TO_MEND = timedelta(minutes=5)
+
+
+class Treating(Purpose, frozen=True, tag="deadlands.treating/1"):
+    patient: int
+    ailment: Area | Literal["wind", "wake"]
+
+    def obstacle(self, state: State, character: Character) -> Phrase | None:
+        patient = living(state, self.patient)
+        if patient is None or self.ailment not in ailments(state, patient, however_old=True):
+            return _("There is nothing left to treat there.")
+        return incapacity(character)
+
+    def begin(self, draft: Draft, character: Character) -> None:
+        patient = draft.get(Character, self.patient)
+        health = health_of(patient)
+        fresh = {area: moment for area, moment in health.fresh.items() if area != self.ailment}
+        set_health(draft, patient, replace(health, fresh=fresh))
+
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> None:
+        patient = living(draft, self.patient)
+        if patient is None or not roll.succeeded:
+            return
+        health, table = health_of(patient), setting_of(draft).wounds
+        if self.ailment == "wake":
+            wake(draft, patient)
+        elif self.ailment == "wind":
+            set_health(draft, patient, replace(health, mended_at=story_time(draft) + _TO_MEND))
+            narrate(draft, patient, Beat.TENDED)
+        elif self.ailment in health.lost:
+            staunch(draft, patient, [self.ailment])
+        elif level := health.wounds.get(self.ailment):
+            if level == LIGHT or not table.bleeding[level - 2]:
+                staunch(draft, patient, [self.ailment])
+            lower_wound(draft, patient, self.ailment, 1)
+
+
+def ailments(
+    state: State, patient: Character, *, however_old: bool = False
+) -> list[Area | Literal["wind", "wake"]]:
+    """The worst wound first. A check that was raised within the hour can be rolled later."""
+    health, table = health_of(patient), setting_of(state).wounds
+    fresh = list(health.fresh)
+    if isinstance(state, Draft) and not however_old:
+        oldest = story_time(state) - timedelta(minutes=table.minutes_to_treat)
+        fresh = [area for area in fresh if health.fresh[area] >= oldest]
+    found: list[Area | Literal["wind", "wake"]] = []
+    found += sorted(fresh, key=lambda area: -health.wounds[area])
+    if health.out_until is not None:
+        found.append("wake")
+    if health.spent and health.mended_at is None:
+        found.append("wind")
+    return found if health.fate is Fate.ALIVE else []
+
+
+def treatments(
+    state: State, healer: Character, patient: Character, cards: Sequence[str] = ()
+) -> list[Check]:
+    """Not yet numbered. Surgery with only general medicine is a related concentration."""
+    setting, sheet, checks = setting_of(state), sheet_of(healer), []
+    surgeon = sheet.aptitudes.get("medicine-surgery", 0) > sheet.aptitudes.get(
+        "medicine-general", 0
+    )
+    for ailment in ailments(state, patient):
+        if ailment == "wind" or ailment == "wake":
+            level, target = 0, setting.targets[ailment]
+        else:
+            level = health_of(patient).wounds[ailment]
+            target = setting.wounds.target[level - 1]
+        skill = "medicine-surgery" if level > HEAVY or surgeon else "medicine-general"
+        what = _("Treats {name}: {ailment}", name=patient.name, ailment=PLACE_NAMES[ailment])
+        reason, purpose = as_name(dotted(faces(cards), what)), Treating(patient.id, ailment)
+        checks.append(
+            Check(0, healer.id, skill, str(target), reason, voluntary=True, context=purpose)
+        )
+    return checks

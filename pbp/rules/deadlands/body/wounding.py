@@ -1,0 +1,167 @@
+"""Being wounded: chips first, then the wounds, their Wind, and the roll against stun."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    NO_SUCH_CHOICE,
+    Ask,
+    Character,
+    Check,
+    Done,
+    Draft,
+    Flow,
+    Phrase,
+    Question,
+    Refusal,
+    Results,
+    State,
+    Wait,
+    as_name,
+    dotted,
+    story_time,
+)
+from pbp.rules.deadlands.beats import Beat, narrate
+from pbp.rules.deadlands.body.wind import add_wounds, change_wind
+from pbp.rules.deadlands.cards import discard, faces, hand_of, highest_card
+from pbp.rules.deadlands.chips import Colour, held, worth
+from pbp.rules.deadlands.dice import Pool, Throw, throw
+from pbp.rules.deadlands.health import VITALS, Fate
+from pbp.rules.deadlands.orders import ASK, order_of
+from pbp.rules.deadlands.pushing import pay_the_marshal, spend_chip
+from pbp.rules.deadlands.rolling import Purpose, Reflexing, incapacity
+from pbp.rules.deadlands.setting import Area, setting_of
+from pbp.rules.deadlands.sheet import current, health_of, living, set_health
+from pbp.rules.deadlands.wording import _
+
+WIND_PER_WORTH = 5
+_THRESHOLDS = {"light": 1, "heavy": 2, "serious": 3, "critical": 4, "maimed": 5}
+
+
+def level_after(character: Character, areas: Sequence[Area], area: Area) -> int:
+    return health_of(character).wounds.get(area, 0) + areas.count(area)
+
+
+def _cancelled(character: Character, areas: Sequence[Area], count: int) -> tuple[Area, ...]:
+    """One level at a time, from wherever would be worst."""
+    left = list(areas)
+    for _each in range(min(count, len(left))):
+        left.remove(max(left, key=lambda one: (level_after(character, left, one), one in VITALS)))
+    return tuple(left)
+
+
+class Wounding(Flow, frozen=True, tag="deadlands.wounding/1"):
+    character: int
+    areas: tuple[Area, ...]
+    """One for each level. With none, it is a hit that costs only Wind."""
+    label: str = ""
+    duel: bool = False
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        character, after = living(draft, self.character), results.get("chip", self)
+        if character is None:
+            return Done()
+        if isinstance(after, Wounding):
+            if after.worries(draft, character, again=bool(results)):
+                if order_of(character, "chips") == ASK:
+                    return Wait(after, {"chip": Ask(Soak(after), character.id)})
+                if chip := after.fitting_chip(draft, character):
+                    return Done(after.lessened(draft, character, chip))
+            return Done(after.suffer(draft, character))
+        return Done(self.suffer(draft, character))
+
+    def worries(self, state: State, character: Character, *, again: bool = False) -> bool:
+        """Whether their order calls for a chip. Someone who has spent one is asked to the end."""
+        if self.duel or character.hidden or not self.areas or not held(state, character):
+            return False
+        threshold = _THRESHOLDS.get(order_of(character, "wounds"))
+        worst = max(level_after(character, self.areas, area) for area in self.areas)
+        return again or (threshold is not None and worst >= threshold)
+
+    def fitting_chip(self, state: State, character: Character) -> str | None:
+        """The cheapest that is enough by itself, or else the best."""
+        order = order_of(character, "chips")
+        hand = [chip for chip in held(state, character) if order in ("any", chip)]
+        after = {chip: _cancelled(character, self.areas, worth(chip)) for chip in hand}
+        enough = [c for c in hand if not replace(self, areas=after[c]).worries(state, character)]
+        return min(enough, key=worth, default=None) or max(hand, key=worth, default=None)
+
+    def lessened(self, draft: Draft, character: Character, chip: str) -> Wounding:
+        spend_chip(draft, character, chip, self.label)
+        areas = _cancelled(character, self.areas, worth(chip))
+        narrate(draft, character, Beat.CANCELS, len(self.areas) - len(areas))
+        pay_the_marshal(draft, character, chip)
+        return replace(self, areas=areas)
+
+    def suffer(self, draft: Draft, character: Character) -> Flow | None:
+        areas = [area for area in self.areas if area not in health_of(character).lost]
+        add_wounds(draft, character, areas)
+        if not living(draft, character.id):
+            return None
+        dice = throw(Pool(max(len(areas), 1), 6), draft.roll)
+        change_wind(draft, character, -sum(map(sum, dice)), dice)
+        health, setting = health_of(current(draft, character)), setting_of(draft)
+        if not areas or health.out_until is not None or health.fate is not Fate.ALIVE:
+            return None
+        card = highest_card(hand_of(draft, character))
+        if card and setting.switches.stun_costs_a_card:
+            discard(draft, character.id, [card])
+            narrate(draft, character, Beat.LOSES_CARD, cards=[card])
+        target = setting.wounds.target[max(health.wounds[area] for area in areas) - 1]
+        return Reflexing(character.id, "vigor", target, "stun", Stun())
+
+
+class Soak(Question, frozen=True, tag="deadlands.soak/1"):
+    wounding: Wounding
+
+    def answer(self, draft: Draft, choice: str) -> Done:
+        if choice == "keep":
+            return Done()
+        if choice not in tuple(Colour):
+            raise Refusal(NO_SUCH_CHOICE)
+        character = draft.get(Character, self.wounding.character)
+        return Done(self.wounding.lessened(draft, character, choice))
+
+    def foregone(self, draft: Draft) -> Done | None:
+        character = living(draft, self.wounding.character)
+        return None if character and held(draft, character) else Done()
+
+
+class Stun(Purpose, frozen=True, tag="deadlands.stun/1"):
+    recovering: bool = False
+
+    def obstacle(self, state: State, character: Character) -> Phrase | None:
+        return incapacity(character, even_stunned=True)
+
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> None:
+        health = health_of(character)
+        if roll.bust:
+            hours = draft.roll(6)
+            until = story_time(draft) + timedelta(hours=hours)
+            set_health(draft, character, replace(health, stunned=False, out_until=until))
+            narrate(draft, character, Beat.KNOCKED_OUT, hours)
+        elif not roll.succeeded and not self.recovering:
+            set_health(draft, character, replace(health, stunned=True))
+            narrate(draft, character, Beat.STUNNED)
+        elif roll.succeeded and self.recovering:
+            set_health(draft, character, replace(health, stunned=False))
+            narrate(draft, character, Beat.RECOVERS)
+
+
+def recovery(state: State, character: Character, cards: Sequence[str] = ()) -> Check:
+    setting, worst = setting_of(state), health_of(character).worst
+    target = setting.wounds.target[worst - 1] if worst else setting.targets["wind"]
+    reason = as_name(dotted(faces(cards), _("Shakes off the stun")))
+    return Check(0, character.id, "vigor", str(target), reason, context=Stun(recovering=True))
+
+
+def chip_for_wind(draft: Draft, character: Character, chip: str) -> None:
+    if not living(draft, character.id) or not health_of(character).spent:
+        raise Refusal(_("{name} has no Wind to get back.", name=character.name))
+    spend_chip(draft, character, chip)
+    change_wind(draft, character, WIND_PER_WORTH * worth(chip))
+    pay_the_marshal(draft, character, chip)

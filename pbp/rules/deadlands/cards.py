@@ -1,0 +1,149 @@
+"""Action cards. A deck stores which cards remain, never their order."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from pbp.api import Character, Document, Draft, Fact, State
+from pbp.rules.deadlands.beats import Beat, Subject, narrate
+from pbp.rules.deadlands.chips import draw_chips
+from pbp.rules.deadlands.dice import Throw
+from pbp.rules.deadlands.setting import setting_of
+
+RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+SUITS = "CDHS"
+RED_JOKER, BLACK_JOKER = JOKERS = ("RJ", "BJ")
+DECK = (*(rank + suit for suit in SUITS for rank in RANKS), *JOKERS)
+POSSE, MARSHAL = 1, 2
+"""The ids of the two decks."""
+_SYMBOLS = str.maketrans("CDHS", "♣♦♥♠")
+
+
+class Deck(Document, frozen=True, tag="deadlands.deck/1"):
+    left: tuple[str, ...] = DECK
+    discards: tuple[str, ...] = ()
+
+
+class Hand(Document, frozen=True, tag="deadlands.hand/1"):
+    """Its id is its character's."""
+
+    deck: int
+    cards: tuple[str, ...] = ()
+    """From the highest."""
+    sleeve: str = ""
+
+    @property
+    def every(self) -> tuple[str, ...]:
+        return (*self.cards, self.sleeve) if self.sleeve else self.cards
+
+
+def height(card: str) -> int:
+    if card in JOKERS:
+        return len(DECK)
+    return RANKS.index(card[:-1]) * len(SUITS) + SUITS.index(card[-1])
+
+
+def faces(cards: Iterable[str]) -> str:
+    return " ".join("🃏" if card in JOKERS else card.translate(_SYMBOLS) for card in cards)
+
+
+def cards_for(roll: Throw) -> int:
+    """What a Quickness roll is worth."""
+    return 0 if roll.bust else min(max((roll.total + 4) // 5, 1), 5)
+
+
+def open_decks(draft: Draft) -> None:
+    for id in (POSSE, MARSHAL):
+        draft.put(Deck(id))
+
+
+def close_decks(draft: Draft) -> None:
+    for document in (*draft.all(Hand), *draft.all(Deck)):
+        draft.drop(document)
+
+
+def hand_of(state: State, character: Character) -> Hand:
+    return state.find(Hand, character.id) or Hand(character.id, MARSHAL if character.npc else POSSE)
+
+
+def draw_card(draft: Draft, id: int, among: Collection[str] = DECK) -> str | None:
+    """An empty deck takes its discards back. None if every card is in someone's hand."""
+    if not draft.get(Deck, id).left:
+        reshuffle(draft, id)
+    deck = draft.get(Deck, id)
+    if not (possible := [card for card in deck.left if card in among]):
+        return None
+    card = draft.pick(possible)
+    draft.put(replace(deck, left=_without(deck.left, [card])))
+    return card
+
+
+def reshuffle(draft: Draft, id: int) -> None:
+    deck = draft.get(Deck, id)
+    draft.put(Deck(id, tuple(card for card in DECK if card in (*deck.left, *deck.discards))))
+
+
+def deal_to(draft: Draft, character: Character, count: int) -> None:
+    """A black joker is lost at once, and takes any card up the sleeve with it."""
+    deck = hand_of(draft, character).deck
+    drawn = [card for _each in range(count) if (card := draw_card(draft, deck))]
+    add_cards(draft, character, drawn)
+    if BLACK_JOKER in drawn:
+        sleeve = hand_of(draft, character).sleeve
+        narrate(draft, character, Beat.BLACK_JOKER, bool(sleeve))
+        discard(draft, character.id, [BLACK_JOKER, sleeve])
+        draw_chips(draft, None, 1)
+    if RED_JOKER in drawn and setting_of(draft).switches.joker_keeps_chip:
+        narrate(draft, character, Beat.RED_JOKER)
+        draw_chips(draft, character, 1)
+
+
+def hand_over(draft: Draft, character: Character, card: str) -> bool:
+    """One card by name, from the deck or its discards. False if someone holds it."""
+    deck = draft.get(Deck, hand_of(draft, character).deck)
+    if card not in (*deck.left, *deck.discards):
+        return False
+    draft.put(Deck(deck.id, _without(deck.left, [card]), _without(deck.discards, [card])))
+    add_cards(draft, character, [card])
+    return True
+
+
+def discard(draft: Draft, id: int, cards: Collection[str]) -> None:
+    hand = draft.find(Hand, id)
+    if hand and (gone := [card for card in hand.every if card in cards]):
+        sleeve = "" if hand.sleeve in gone else hand.sleeve
+        draft.put(replace(hand, cards=_without(hand.cards, gone), sleeve=sleeve))
+        deck = draft.get(Deck, hand.deck)
+        draft.put(replace(deck, discards=(*deck.discards, *gone)))
+
+
+def play_card(draft: Draft, character: Character, card: str) -> None:
+    """The red joker's chip comes when the card is used, so that an unused one leaves no chip."""
+    discard(draft, character.id, [card])
+    if card == RED_JOKER and not setting_of(draft).switches.joker_keeps_chip:
+        narrate(draft, character, Beat.RED_JOKER)
+        draw_chips(draft, character, 1)
+
+
+def highest_card(hand: Hand, *, sleeve_first: bool = False) -> str | None:
+    """The one that is lost or given up first. The red joker has no rank, and goes last."""
+    ranked = _without(hand.cards, [RED_JOKER])
+    order = (hand.sleeve, *ranked) if sleeve_first else (*ranked, hand.sleeve)
+    return next(filter(None, (*order, *hand.cards)), None)
+
+
+def add_cards(draft: Draft, character: Character, cards: Sequence[str]) -> None:
+    hand = hand_of(draft, character)
+    draft.put(replace(hand, cards=tuple(sorted((*hand.cards, *cards), key=height, reverse=True))))
+
+
+def _without(cards: Sequence[str], gone: Collection[str]) -> tuple[str, ...]:
+    return tuple(card for card in cards if card not in gone)
+
+
+class HandChanged(Fact, frozen=True, tag="deadlands.hand-changed/1"):
+    """By the Marshal's word. Only whoever holds the hand is told which card."""
+
+    who: Subject
+    card: str
+    given: bool

@@ -1,0 +1,208 @@
+"""Attacking and every other deed: part of a plan in a fight, and a check outside one."""
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    PLAYING,
+    Access,
+    Arg,
+    AsOne,
+    Call,
+    Character,
+    Check,
+    Checking,
+    Phrase,
+    Refusal,
+    Unsure,
+    as_name,
+    command,
+    ensure_plays,
+    find,
+    numbered,
+    of_term,
+    reveal,
+    spaced,
+    start,
+)
+from pbp.rules.deadlands.body.medicine import treatments
+from pbp.rules.deadlands.commands.deeds import DeedLine, read_deed
+from pbp.rules.deadlands.commands.parts import own_characters, spelled, take_word
+from pbp.rules.deadlands.fight.actions import checks_for, hindrance, load
+from pbp.rules.deadlands.fight.declaring import declare, must_declare, parties, reopen
+from pbp.rules.deadlands.fight.deeds import Deed, Verb, weapon_in
+from pbp.rules.deadlands.fight.duel import duelling
+from pbp.rules.deadlands.fight.fighters import Fight, Fighter
+from pbp.rules.deadlands.fight.movement import move
+from pbp.rules.deadlands.fight.plans import open_turns, warnings_of
+from pbp.rules.deadlands.fight.rounds import enlist
+from pbp.rules.deadlands.rolling import incapacity
+from pbp.rules.deadlands.sheet import is_up
+from pbp.rules.deadlands.vocabulary import VERB_WORDS
+from pbp.rules.deadlands.wording import _
+
+AGAIN = "#again"
+"""From a button: take back a plan that was sent."""
+_NEED_NO_FIGHT = (Verb.ATTACK, Verb.TREAT, Verb.DOUSE, Verb.RECOVER, Verb.PUSH)
+
+
+def _deed_arg(usage: Phrase, verb: Verb) -> Arg[DeedLine]:
+    return Arg(usage, lambda text, call: (read_deed(verb, text, call), ""))
+
+
+def _read_action(text: str, call: Call) -> tuple[DeedLine | None, str]:
+    """A deed by name, a skill to roll, or anything else that takes a card."""
+    if text == AGAIN:
+        return None, ""
+    if not text:
+        fighting = call.draft.find(Fight) is not None
+        verbs = (verb for verb in VERB_WORDS if fighting or verb in _NEED_NO_FIGHT)
+        answers = [(VERB_WORDS[verb], spelled(VERB_WORDS[verb])) for verb in verbs]
+        raise Unsure(_("What does your character do?"), answers, missing=True, typed=fighting)
+    skills = find(text, list(map(of_term, call.draft.rules.skills(call.draft))), prefixes=False)
+    verb, rest = take_word(text, VERB_WORDS) or (Verb.OTHER, skills.rest if skills else text)
+    skill = skills.candidates[0].value.id if skills and verb is Verb.OTHER else ""
+    try:
+        line = read_deed(verb, rest, call, skill)
+    except Unsure as unsure:
+        raise unsure.after(f"{text[: len(text) - len(rest)]} ") from None
+    if verb is Verb.OTHER and not skill and not line.text:
+        raise Unsure(_("What does your character do?"), typed=True)
+    return line, ""
+
+
+def _do(call: Call, line: DeedLine) -> None:
+    draft = call.draft
+    line.actors = [one for one in line.actors if must_declare(draft, one)] or line.actors
+    if len({one.player for one in line.actors}) > 1:
+        raise Refusal(_("Those characters have different players. Declare one attack for each."))
+    for actor in line.actors:
+        ensure_plays(call, actor)
+        if duelling(draft, actor):
+            raise Refusal(_("A duel has no manoeuvres: each card is held, or tests the will."))
+        fighting = draft.find(Fighter, actor.id) is not None
+        if reason := incapacity(actor, even_stunned=fighting or line.verb is Verb.RECOVER):
+            raise Refusal(reason)
+    for character in (*line.actors, *line.targets):
+        reveal(draft, character)
+    if draft.find(Fight):
+        _plan(call, line)
+    else:
+        _do_now(call, line)
+
+
+def _plan(call: Call, line: DeedLine) -> None:
+    draft = call.draft
+    for actor in line.actors:
+        if draft.find(Fighter, actor.id) is None:
+            raise Refusal(
+                _(
+                    "{name} is not in this fight. The Marshal adds them with /fight.",
+                    name=actor.name,
+                )
+            )
+    if line.verb is Verb.RECOVER:
+        raise Refusal(_("In a fight, whoever is stunned tries to recover on each card, unasked."))
+    if line.verb is not Verb.TREAT:
+        enlist(draft, line.targets)
+    for prompt in declare(draft, line.deeds(draft)):
+        call.show(prompt)
+
+
+def _do_now(call: Call, line: DeedLine) -> None:
+    draft, checks = call.draft, list[Check]()
+    for id, deed in line.deeds(draft).items():
+        actor = draft.get(Character, id)
+        if deed.verb not in (*_NEED_NO_FIGHT, Verb.RELOAD, Verb.SPEEDLOAD) and not deed.free:
+            raise Refusal(
+                _("There is no fight on. Tell it in a post, and the Marshal asks for any check.")
+            )
+        if reason := hindrance(draft, actor, deed):
+            raise Refusal(reason)
+        if deed.free:
+            move(draft, actor, deed)
+        elif deed.verb in (Verb.RELOAD, Verb.SPEEDLOAD):
+            load(draft, actor, deed.weapon, weapon_in(draft, deed).shots)
+        else:
+            checks += _checks(call, actor, deed)
+    if checks:
+        first, *others = numbered(draft, checks)
+        written = () if call.directs else line.options
+        start(draft, AsOne(Checking(first, written=written), tuple(others)))
+
+
+def _checks(call: Call, actor: Character, deed: Deed) -> list[Check]:
+    """With no cards to count, medicine sees to everything at once."""
+    draft, asked = call.draft, not call.directs and deed.verb is Verb.ATTACK
+    checks = checks_for(draft, actor, deed)
+    if deed.verb is Verb.TREAT:
+        checks = treatments(draft, actor, draft.get(Character, deed.targets[0]))
+    warnings = warnings_of(draft, actor, deed) if asked else []
+    warning = as_name(spaced(*warnings)) if warnings else None
+    options = deed.options if call.directs else ()
+    return [
+        replace(check, options=options, unconfirmed=asked, warning=warning, voluntary=True)
+        for check in checks
+    ]
+
+
+def _take_back(call: Call) -> None:
+    draft = call.draft
+    own = [one for one in own_characters(call) if draft.find(Fighter, one.id) and is_up(one)]
+    sent = [one for one in own if draft.get(Fighter, one.id).plan is not None]
+    able = [one for one in sent if open_turns(draft, one)]
+    if not able:
+        raise Refusal(_("You have no plan to change just now. See /pending."))
+    for party in parties(able):
+        reopen(draft, party, {})
+
+
+_ATTACK = _deed_arg(_("TARGET [with WEAPON] [by WHO] [MANOEUVRE]…"), Verb.ATTACK)
+_RELOAD = _deed_arg(_("[WEAPON] [by WHO]"), Verb.RELOAD)
+_TREAT = _deed_arg(_("WHO [by WHO]"), Verb.TREAT)
+_ACTION = Arg(_("ACTION [TARGET] [by WHO]"), _read_action)
+
+
+@command(
+    _.words("command", "attack"),
+    _("Attack someone"),
+    Access.MEMBER,
+    _ATTACK,
+    example=_("Bandit 2 with Peacemaker from the hip at 25 yards"),
+    when=PLAYING,
+    featured=True,
+)
+def attack(call: Call) -> None:
+    _do(call, call[_ATTACK])
+
+
+@command(
+    _.words("command", "act"),
+    _("Do something other than attack: move, take cover, test a will…"),
+    Access.MEMBER,
+    _ACTION,
+    example=_("overawe Bandit 2"),
+    when=PLAYING,
+)
+def action(call: Call) -> None:
+    if line := call[_ACTION]:
+        _do(call, line)
+    else:
+        _take_back(call)
+
+
+@command(_.words("command", "reload"), _("Reload a gun"), Access.MEMBER, _RELOAD, when=PLAYING)
+def reload(call: Call) -> None:
+    _do(call, call[_RELOAD])
+
+
+@command(
+    _.words("command", "treat"),
+    _("Treat wounds, Wind or unconsciousness with medicine"),
+    Access.MEMBER,
+    _TREAT,
+    example=_("Jane"),
+    when=PLAYING,
+    featured=True,
+)
+def treat(call: Call) -> None:
+    _do(call, call[_TREAT])

@@ -1,0 +1,49 @@
+"""The small pieces that several commands are typed from."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from pbp.api import Call, Character, Refusal, Text, after_word, find, of_words, played_by
+from pbp.rules.deadlands.fight.deeds import MOST_YARDS
+from pbp.rules.deadlands.wording import _
+
+T = TypeVar("T")
+
+YARDS = _.words("unit", "yards, yard, yd, yds")
+_AT = _.words("before a distance", "at, from")
+_NUMBER = re.compile(r"([0-9]{1,9})(?![0-9]|[.,][0-9]) ?")
+
+
+def take_word(text: str, words: Mapping[T, Text]) -> tuple[T, str] | None:
+    found = find(text.lstrip(" ,;"), [of_words(*pair) for pair in words.items()], prefixes=False)
+    return (found.candidates[0].value, found.rest.lstrip(" ,")) if found else None
+
+
+def spelled(words: Text) -> str:
+    """Text that reads as these words in any language."""
+    return words.message.partition(",")[0]
+
+
+def take_count(text: str, unit: Text | None, most: int, least: int = 0) -> tuple[int, str] | None:
+    """A number, which must be followed by its unit if one is given."""
+    number = _NUMBER.match(text := text.lstrip(" ,;"))
+    rest = text[number.end() :] if number else None
+    if number is None or rest is None or (unit and (rest := after_word(rest, unit)) is None):
+        return None
+    if not least <= int(number[1]) <= most:
+        raise Refusal(
+            _("Give a number from {least} to {most}, not {n}.", least=least, most=most, n=number[1])
+        )
+    return int(number[1]), rest
+
+
+def take_yards(text: str) -> tuple[int, str] | None:
+    return take_count(after_word(text.lstrip(" ,;"), _AT) or text, YARDS, MOST_YARDS)
+
+
+def own_characters(call: Call) -> list[Character]:
+    """With a director's, all that no player has."""
+    everyone = call.draft.all(Character) if call.directs else []
+    unplayed = [one for one in everyone if one.player is None and (call.private or not one.hidden)]
+    return [*played_by(call.draft, call.member), *unplayed]

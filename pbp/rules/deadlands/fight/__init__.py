@@ -1,0 +1,1 @@
+"""Fights and duels: who declares what, and the order in which it happens."""

@@ -1,0 +1,278 @@
+"""The checks that an attack makes: their target numbers, their modifiers, and what a hit does."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    Character,
+    Check,
+    Done,
+    Draft,
+    Flow,
+    Phrase,
+    Results,
+    State,
+    as_name,
+    dotted,
+    lines,
+)
+from pbp.rules.deadlands.beats import Beat, narrate
+from pbp.rules.deadlands.body.hazards import Endangering
+from pbp.rules.deadlands.body.hits import Blow, Hit, landing
+from pbp.rules.deadlands.cards import faces
+from pbp.rules.deadlands.dice import Pool, Throw
+from pbp.rules.deadlands.fight.deeds import (
+    CALLED,
+    LIGHTS,
+    MOST_FANNED,
+    Deed,
+    is_ranged,
+    is_thrown,
+    off_hand_gun,
+    weapon_in,
+)
+from pbp.rules.deadlands.fight.fighters import Fight, Fighter, arm, has_in_hand
+from pbp.rules.deadlands.gear import bullets_in, change_bullets, skill_for, weapons_of
+from pbp.rules.deadlands.health import Peril
+from pbp.rules.deadlands.modifiers import Modifiers, priced
+from pbp.rules.deadlands.position import Flag
+from pbp.rules.deadlands.rolling import Purpose, incapacity
+from pbp.rules.deadlands.setting import Weapon, setting_of
+from pbp.rules.deadlands.sheet import (
+    Sheet,
+    has_flag,
+    is_up,
+    knack,
+    living,
+    mark,
+    position_of,
+    sheet_of,
+)
+from pbp.rules.deadlands.wording import _
+
+ATTITUDES = {"ultra-violent": 2, "violent": 1, "neutral": 0, "safe": -1, "ultra-safe": -2}
+_BURST, _POINT_BLANK, _AIMED_HIGH = 3, 2, 2
+_HIGHEST_TARGET = 99
+
+
+class Shot(Purpose, frozen=True, tag="deadlands.shot/1"):
+    """One roll to hit. It keeps the weapon as it was, whatever becomes of the setting."""
+
+    target: int
+    weapon_id: str
+    weapon: Weapon
+    yards: int | None
+    """None at close quarters."""
+    bullets: int = 1
+    dice: int = 0
+    """Its share of the pool, if the pool is split."""
+    called: str = ""
+    thrown: bool = False
+    sprays: bool = False
+    off_hand: bool = False
+    in_a_fight: bool = False
+    duel: bool = False
+
+    def pool(self, pool: Pool) -> Pool:
+        return Pool(self.dice or pool.dice, pool.sides)
+
+    def obstacle(self, state: State, character: Character) -> Phrase | None:
+        if not living(state, self.target):
+            return _("The target is dead, or has left the story.")
+        if self.in_a_fight and not state.find(Fighter, character.id):
+            return _("The fight is over.")
+        known = self.weapon.shots and self.weapon_id in setting_of(state).weapons
+        if known and bullets_in(state, character, self.weapon_id) < self.bullets:
+            return empty(self.weapon)
+        return incapacity(character)
+
+    def begin(self, draft: Draft, character: Character) -> None:
+        if not self.off_hand:
+            arm(draft, character, self.weapon_id)
+        if self.weapon.shots:
+            change_bullets(draft, character, self.weapon_id, -self.bullets)
+        if self.thrown and self.in_a_fight:
+            mark(draft, character, Flag.HOLSTERED)
+
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> Flow | None:
+        count = min(1 + roll.raises, self.bullets) if roll.succeeded else 0
+        off = 0
+        if self.thrown and not count:
+            narrate(draft, character, Beat.THROW_LANDS, off := draft.roll(20), draft.roll(12))
+        if self.weapon.kind == "explosive":
+            return landing(draft, [Endangering(self.target, Peril("dynamite", yards=off))])
+        close = self.yards is None or (self.yards < _POINT_BLANK and not self.thrown)
+        bonus = _AIMED_HIGH * (close + has_flag(character, Flag.HIGH))
+        hit = Hit(
+            self.target,
+            self.blow(character),
+            label,
+            character.id,
+            self.called,
+            bonus,
+            roll.raises if self.bullets == 1 else 0,
+            ranged=self.yards is not None,
+            duel=self.duel,
+        )
+        strays = [Stray(hit, self.sprays)] * (self.bullets - count) if self.weapon.shots else []
+        return landing(draft, [*[hit] * count, *(strays if _in_the_way(draft, hit) else [])])
+
+    def blow(self, character: Character) -> Blow:
+        weapon, dice = self.weapon, self.weapon.dice
+        if weapon.kind == "shotgun":
+            dice = max(dice - min(-(-(self.yards or 0) // 10), 4), 1)
+        muscle = sheet_of(character).trait("strength") if weapon.kind in ("melee", "bow") else None
+        return Blow(Pool(dice, weapon.sides), muscle, nonlethal=weapon.nonlethal)
+
+
+def empty(weapon: Weapon) -> Phrase:
+    return _("{weapon} has no rounds left for that. /reload first.", weapon=weapon.name)
+
+
+def _in_the_way(state: State, hit: Hit) -> list[Character]:
+    return [
+        one
+        for one in state.all(Character)
+        if has_flag(one, Flag.BYSTANDER) and one.id not in (hit.attacker, hit.target)
+        if living(state, one.id)
+    ]
+
+
+class Stray(Flow, frozen=True, tag="deadlands.stray/1"):
+    """A bullet that missed. It stops in the first bystander that it hits."""
+
+    hit: Hit
+    sprays: bool
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        for bystander in _in_the_way(draft, self.hit):
+            if (die := draft.roll(6)) <= 1 + self.sprays:
+                narrate(draft, bystander, Beat.STRAY_BULLET, die)
+                return Done(replace(self.hit, target=bystander.id, called="", bonus=0, raises=0))
+        return Done()
+
+
+def yards_to(state: State, character: Character, target: Character, deed: Deed) -> int:
+    fight = state.find(Fight)
+    stated = (
+        {"touching": 0, "point-blank": 1}.get(deed.among(("touching", "point-blank"))),
+        deed.yards,
+        position_of(target).yards,
+        position_of(character).yards,
+        fight.yards if fight else setting_of(state).usual.yards,
+    )
+    return next(yards for yards in stated if yards is not None)
+
+
+def out_of_range(state: State, character: Character, deed: Deed) -> Phrase | None:
+    reach = 5 * sheet_of(character).trait("strength").sides
+    targets = (state.find(Character, id) for id in deed.targets)
+    furthest = max((yards_to(state, character, one, deed) for one in targets if one), default=0)
+    if is_thrown(weapon_in(state, deed), deed) and furthest > reach:
+        return _("{name} can throw {reach} yards at most.", name=character.name, reach=reach)
+    return None
+
+
+def attack_checks(
+    state: State, character: Character, deed: Deed, cards: Sequence[str] = ()
+) -> list[Check]:
+    """Not yet numbered: one for each gun, barrel or fanned target."""
+    checks = []
+    for shot, skill, manners in _shots(state, character, deed):
+        target = state.get(Character, shot.target)
+        yards = yards_to(state, character, target, deed) if is_ranged(shot.weapon, deed) else None
+        side = "left" if "left" in deed.manners else "right"
+        shot = replace(
+            shot,
+            yards=yards,
+            called=CALLED.get(deed.among(CALLED), "").format(side=side),
+            thrown=is_thrown(shot.weapon, deed),
+            in_a_fight=state.find(Fighter, character.id) is not None,
+        )
+        shot = replace(shot, modifiers=_modifiers(state, character, deed, shot, manners))
+        what = _("Attacks {name}: {weapon}", name=target.name, weapon=shot.weapon.name)
+        reach = None if yards is None else word_yards(yards)
+        reason = as_name(lines(dotted(faces(cards), what, reach), deed.text))
+        number = str(max(min(_target_number(state, deed, shot), _HIGHEST_TARGET), 1))
+        checks.append(
+            Check(0, character.id, skill, number, reason, against=target.id, context=shot)
+        )
+    return checks
+
+
+def word_yards(yards: int) -> Phrase:
+    return _.plural("{count} yard", "{count} yards", yards)
+
+
+def _shots(
+    state: State, character: Character, deed: Deed
+) -> Iterator[tuple[Shot, str, tuple[str, ...]]]:
+    """Each with its skill, and the modifiers that are its alone."""
+    weapon, loaded = weapon_in(state, deed), bullets_in(state, character, deed.weapon)
+    targets = [id for id in deed.targets if living(state, id)]
+    if not targets:
+        return
+    shot = Shot(targets[0], deed.weapon, weapon, None, sprays=weapon.kind in ("shotgun", "gatling"))
+    skill = "throwin-balanced" if "throw" in deed.manners else skill_for(weapon)
+    if "fan" in deed.manners:
+        bullets = max(min(deed.bullets or MOST_FANNED, MOST_FANNED, loaded), 1)
+        targets, dice = targets[:bullets], knack(sheet_of(character), "fannin").pool.dice
+        for position, id in enumerate(targets):
+            share = [len(range(position, whole, len(targets))) for whole in (bullets, dice)]
+            yield (
+                replace(shot, target=id, bullets=share[0], dice=share[1], sprays=True),
+                "fannin",
+                (),
+            )
+    elif weapon.kind == "gatling":
+        yield replace(shot, bullets=max(min(_BURST, loaded), 1)), skill, ()
+    elif weapon.kind == "explosive":
+        yield shot, skill_for(weapon), ()
+    else:
+        yield from [(shot, skill, ())] * (2 if "both" in deed.manners and loaded > 1 else 1)
+    if "two-guns" in deed.manners and (id_of_gun := off_hand_gun(state, character, deed.weapon)):
+        gun = setting_of(state).weapons[id_of_gun]
+        hurried = gun.speed > weapon.speed and "hip" not in deed.manners
+        second = Shot(targets[-1], id_of_gun, gun, None, off_hand=True)
+        yield second, skill, ("off-hand", "hip" if hurried else "")
+
+
+def _modifiers(
+    state: State, character: Character, deed: Deed, shot: Shot, own: tuple[str, ...]
+) -> Modifiers:
+    target, fight = state.get(Character, shot.target), state.find(Fight)
+    size, usual = sheet_of(target).size, Sheet().size
+    keys = [m for m in deed.manners if m in (*CALLED, "hip", "fan", "two-guns", "one-handed")]
+    if shot.yards is not None:
+        keys += [
+            "shotgun" if shot.weapon.kind == "shotgun" else "",
+            "large" if size >= 2 * usual else "small" if 2 * size <= usual else "",
+            deed.among(LIGHTS) or (fight.light if fight else ""),
+            "mounted" if has_flag(character, Flag.MOUNTED) else "",
+            "fast" if has_flag(target, Flag.FAST) else "",
+        ]
+    bead = 0 if shot.off_hand else deed.bead * setting_of(state).modifiers["bead"]
+    attitude = _attitude(state, character.id, deed, shot)
+    return (*priced(state, *keys, *own), ("bead", bead), ("attitude", attitude))
+
+
+def _attitude(state: State, id: int, deed: Deed, shot: Shot) -> int:
+    """A long shot from safety, or a mounted weapon, takes no account of the firer's."""
+    fighter = state.find(Fighter, id)
+    aloof = id != shot.target and (shot.weapon.mounted or "sniping" in deed.manners)
+    return 0 if fighter is None or aloof else ATTITUDES[fighter.attitude]
+
+
+def _target_number(state: State, deed: Deed, shot: Shot) -> int:
+    setting, target = setting_of(state), state.get(Character, shot.target)
+    number = setting.targets["attack"] - _attitude(state, target.id, deed, shot)
+    if shot.yards is not None:
+        return number + shot.yards // (5 if shot.thrown else shot.weapon.increment)
+    if not is_up(target):
+        return number
+    held_id = weapons_of(state, target)[0]
+    guard = setting.weapons[held_id].defence if has_in_hand(state, target, held_id) else 0
+    level = max(sheet_of(target).kin("fightin").values(), default=0)
+    nerves = setting.modifiers["unnerved"] if has_flag(target, Flag.UNNERVED) else 0
+    return number + max(level + guard + nerves, 0)

@@ -1,0 +1,275 @@
+"""The question of a round: what does each card go to? One prompt covers all of someone's cards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    DONE,
+    NO_SUCH_CHOICE,
+    Asking,
+    Character,
+    Done,
+    Draft,
+    Fact,
+    Option,
+    Prompt,
+    Refusal,
+    Source,
+    State,
+    Turn,
+    asking,
+    available,
+    bands,
+    is_away,
+    respond,
+    start,
+)
+from pbp.rules.deadlands.fight.actions import checks_for
+from pbp.rules.deadlands.fight.deeds import BEADS, CALLED, WILLS, Deed, Verb, forbidden
+from pbp.rules.deadlands.fight.fighters import (
+    Fighter,
+    Round,
+    amend,
+    enemies_of,
+    fighters,
+    is_decided,
+    round_of,
+)
+from pbp.rules.deadlands.fight.plans import (
+    MOST_DEEDS,
+    Plan,
+    ensure_possible,
+    next_position,
+    open_turns,
+    spread_target,
+    suggestion,
+    warnings_of,
+    with_deed,
+)
+from pbp.rules.deadlands.gear import weapons_of
+from pbp.rules.deadlands.position import Flag
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import has_flag, is_up
+from pbp.rules.deadlands.wording import _
+
+MAIN, WHO, OTHERS, MANNERS, WEAPONS = "main", "who", "others", "manners", "weapons"
+TARGETED = (Verb.ATTACK, *WILLS, Verb.TREAT)
+ARMED = (Verb.ATTACK, Verb.RELOAD, Verb.SPEEDLOAD, Verb.DRAW)
+TOGGLED_MANNERS = (
+    *("hip", *BEADS, "fan", "two-guns", "both", "one-handed", "quickdraw", "throw"),
+    *("point-blank", "sniping", *CALLED),
+)
+
+
+class Declared(Fact, frozen=True, tag="deadlands.declared/1"):
+    names: tuple[str, ...]
+    passing: bool = False
+
+
+def must_declare(state: State, character: Character) -> bool:
+    fighter = state.find(Fighter, character.id)
+    undeclared = fighter is not None and fighter.plan is None and is_up(character)
+    return (
+        undeclared and not is_away(state, character.player) and bool(open_turns(state, character))
+    )
+
+
+def options_for(state: State, character: Character, deed: Deed) -> list[Option]:
+    """Their own and the scene's, that bear on its roll."""
+    checks = [] if forbidden(state, character, deed) else checks_for(state, character, deed)[:1]
+    return [o for check in checks for o in available(state, check, check.skill) if not o.imposed]
+
+
+class Declare(Turn, frozen=True, tag="deadlands.declare/1"):
+    round: int
+    plans: dict[int, Plan]
+    """For a player's character, or for all of the Marshal's."""
+    tentative: tuple[int, ...] = ()
+    """Those whose last deed is only a suggestion."""
+    focus: tuple[int, ...] = ()
+    """Whom the buttons are for, if not everyone."""
+    page: str = MAIN
+    """One of the pages named above, or a verb that needs a target."""
+
+    def actors(self, state: State) -> list[Character]:
+        if state.find(Round, self.round) is None:
+            return []
+        return [one for one in fighters(state) if one.id in self.plans and must_declare(state, one)]
+
+    def focused(self, state: State) -> list[Character]:
+        actors = self.actors(state)
+        return [one for one in actors if one.id in self.focus] or actors
+
+    def position(self, state: State, character: Character) -> int:
+        plan = self.plans[character.id]
+        return next_position(state, character, plan, tentative=character.id in self.tentative)
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if self.actors(draft) and not is_decided(draft) else Done()
+
+    def default(self, draft: Draft) -> Done:
+        """Sends what they have chosen, but no mere suggestion."""
+        plans = {id: () if id in self.tentative else plan for id, plan in self.plans.items()}
+        for id in self.tentative:
+            plans[id] = tuple(deed for deed in self.plans[id] if deed.free)
+        return replace(self, plans=plans).send(draft)
+
+    def answer(self, draft: Draft, choice: str) -> Declare | Done:
+        """A button that adds or takes back a deed names its position, so a second tap is idle."""
+        focused = self.focused(draft)
+        match choice.split(":"):
+            case ["go"]:
+                return self.send(draft)
+            case [word] if word == DONE:
+                return self.default(draft)
+            case ["page", page] if page in (MAIN, WHO, OTHERS, MANNERS, WEAPONS, *TARGETED):
+                return replace(self, page=page)
+            case ["who", kind, id] if id.isdecimal():
+                return replace(self, focus=self._chosen(draft, kind, int(id)), page=MAIN)
+            case ["back", position] if position.isdecimal():
+                plans = {one.id: self.plans[one.id][: int(position)] for one in focused}
+                return self._with(plans)
+            case ["add", position, verb, id] if verb in tuple(Verb) and (position + id).isdecimal():
+                deeds = {one.id: self.deed(draft, one, Verb(verb), int(id)) for one in focused}
+                return self.adding(draft, deeds, int(position))
+            case ["weapon", id] if id in setting_of(draft).weapons:
+                return replace(self._editing(draft, partial(_rearmed, draft, id)), page=MAIN)
+            case ["on" | "off" as switch, key]:
+                return self._editing(draft, partial(_toggled, draft, key, switch == "on"))
+        raise Refusal(NO_SUCH_CHOICE)
+
+    def adding(
+        self, state: State, deeds: Mapping[int, Deed], position: int = MOST_DEEDS
+    ) -> Declare:
+        plans = {}
+        for id, deed in deeds.items():
+            character, plan = state.get(Character, id), self.plans[id]
+            place = min(position, self.position(state, character))
+            plans[id] = with_deed(state, character, plan, deed, place)
+        free = all(deed.free for deed in deeds.values())
+        return replace(self._with(plans), tentative=self.tentative) if free else self._with(plans)
+
+    def send(self, draft: Draft) -> Done:
+        actors = self.actors(draft)
+        for character in actors:
+            plan, fighter = self.plans[character.id], draft.get(Fighter, character.id)
+            own = character.player is None or draft.directs(character.player)
+            approved = (
+                own or draft.directs(draft.actor) or not _needs_a_look(draft, character, plan)
+            )
+            draft.put(replace(fighter, plan=plan, approved=approved, lapsed=False))
+        passing = not any(self.plans[one.id] for one in actors)
+        draft.tell(Declared(tuple(one.name for one in actors), passing))
+        return Done()
+
+    def _with(self, plans: Mapping[int, Plan]) -> Declare:
+        tentative = tuple(id for id in self.tentative if id not in plans)
+        return replace(self, plans={**self.plans, **plans}, tentative=tentative, page=MAIN)
+
+    def _chosen(self, state: State, kind: str, id: int) -> tuple[int, ...]:
+        band = next((band for band in bands(self.actors(state)) if band[0].id == id), [])
+        return {"one": (id,), "band": tuple(one.id for one in band)}.get(kind, ())
+
+    def deed(self, state: State, character: Character, verb: Verb, target: int) -> Deed:
+        """A new attack is made like the last one in the plan. Target 0 spreads them out."""
+        attacks = [one for one in self.plans[character.id] if one.verb is Verb.ATTACK]
+        like = attacks[-1] if attacks else Deed(verb, weapon=weapons_of(state, character)[0])
+        targets = ((target,) if target else spread_target(state, character)) * (verb in TARGETED)
+        if verb in (Verb.OTHER, Verb.RECOVER) or (verb in TARGETED and not targets):
+            raise Refusal(NO_SUCH_CHOICE)
+        if verb is Verb.ATTACK:
+            return replace(like, targets=targets, text="").with_manner("fallen", on=False)
+        riding = ("ride",) if verb is Verb.PUSH and has_flag(character, Flag.MOUNTED) else ()
+        return Deed(verb, targets, like.weapon if verb in ARMED else "", riding)
+
+    def _editing(self, state: State, change: Callable[[Character, Deed], Deed]) -> Declare:
+        plans = dict(self.plans)
+        for character in self.focused(state):
+            if plan := plans[character.id]:
+                deed = change(character, plan[-1])
+                ensure_possible(state, character, deed, plan[:-1])
+                plans[character.id] = (*plan[:-1], deed)
+        return replace(self, plans=plans)
+
+
+def _rearmed(state: State, weapon: str, character: Character, deed: Deed) -> Deed:
+    """It keeps the manners that the new weapon allows."""
+    if deed.verb not in ARMED:
+        return deed
+    changed = replace(deed, weapon=weapon, manners=(), options=(), targets=deed.targets[:1])
+    for manner in deed.manners:
+        if not forbidden(state, character, changed.with_manner(manner)):
+            changed = changed.with_manner(manner)
+    return changed
+
+
+def _toggled(state: State, key: str, on: bool, character: Character, deed: Deed) -> Deed:
+    """A key is a manner, an option's, or `t` and one more target."""
+    if key in TOGGLED_MANNERS:
+        return deed.with_manner(key, on=on) if deed.verb is Verb.ATTACK else deed
+    further = {f"t{one.id}": one.id for one in enemies_of(state, character)}
+    if key in further and deed.among(("fan", "two-guns")):
+        others = (id for id in deed.targets[1:] if id != further[key])
+        targets = dict.fromkeys((*deed.targets[:1], *others, *[further[key]] * on))
+        return replace(deed, targets=tuple(targets))
+    chosen = [option for option in options_for(state, character, deed) if option.key == key and on]
+    return replace(deed, options=(*(o for o in deed.options if o.key != key), *chosen))
+
+
+def _needs_a_look(state: State, character: Character, plan: Plan) -> bool:
+    """Someone who declares again because their plan lapsed has had the round's one approval."""
+    trusted = state.game.trusts_all or state.get(Fighter, character.id).lapsed
+    return any(
+        warnings_of(state, character, deed)
+        or deed.verb is Verb.OTHER
+        or any(option.source is Source.WRITTEN for option in deed.options)
+        or not (trusted or deed.verb is Verb.PASS)
+        for deed in plan
+    )
+
+
+def parties(characters: Sequence[Character]) -> list[list[Character]]:
+    """Each player's character by themselves, and all of the Marshal's at once."""
+    found: dict[int | None, list[Character]] = {}
+    for character in characters:
+        found.setdefault(None if character.player is None else character.id, []).append(character)
+    return list(found.values())
+
+
+def ask_for_plans(draft: Draft, characters: Sequence[Character]) -> None:
+    for party in parties(characters):
+        plans = {one.id: suggestion(draft, one) for one in party}
+        _put(draft, Declare(round_of(draft).id, plans, tuple(plans)), party[0])
+
+
+def _put(draft: Draft, question: Declare, first: Character) -> None:
+    draft.put(replace(round_of(draft), asked=True))
+    start(draft, Asking(question, None if first.player is None else first.id))
+
+
+def declare(draft: Draft, deeds: Mapping[int, Deed]) -> list[Prompt]:
+    """Adds typed deeds to their plans, reopening any that were sent. Returns the open prompts."""
+    left, prompts = dict(deeds), []
+    for prompt, question in asking(draft, Declare):
+        if own := {one.id: left.pop(one.id) for one in question.actors(draft) if one.id in left}:
+            respond(draft, prompt, question.adding(draft, own))
+            prompts.append(draft.get(Prompt, prompt.id))
+    if left:
+        reopen(draft, [draft.get(Character, id) for id in left], left)
+    return prompts
+
+
+def reopen(draft: Draft, characters: Sequence[Character], deeds: Mapping[int, Deed]) -> None:
+    plans = {one.id: draft.get(Fighter, one.id).plan or () for one in characters}
+    for character in characters:
+        amend(draft, character.id, plan=None, approved=False)
+        if not must_declare(draft, character):
+            raise Refusal(_("{name} has no card left to act on this round.", name=character.name))
+    question = Declare(round_of(draft).id, plans, tuple(plans) if deeds else ()).adding(
+        draft, deeds
+    )
+    _put(draft, question, characters[0])

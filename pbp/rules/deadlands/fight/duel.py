@@ -1,0 +1,343 @@
+"""Duels, timed and staredown. Like a fight, each call does the one thing that comes next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    DONE,
+    NO_SUCH_CHOICE,
+    Asking,
+    Character,
+    Document,
+    Done,
+    Draft,
+    Fact,
+    Flow,
+    Question,
+    Refusal,
+    State,
+    Turn,
+    asking,
+    hold,
+    reveal,
+    start,
+    under_way,
+)
+from pbp.rules.deadlands.beats import Beat, Subject, narrate
+from pbp.rules.deadlands.cards import (
+    BLACK_JOKER,
+    DECK,
+    JOKERS,
+    MARSHAL,
+    Deck,
+    Hand,
+    cards_for,
+    close_decks,
+    deal_to,
+    discard,
+    draw_card,
+    hand_of,
+    height,
+    open_decks,
+    play_card,
+    reshuffle,
+)
+from pbp.rules.deadlands.fight.declaring import Declared
+from pbp.rules.deadlands.fight.deeds import WILLS, Deed, Verb
+from pbp.rules.deadlands.fight.fighters import Fight
+from pbp.rules.deadlands.fight.initiative import Dealt, Initiative
+from pbp.rules.deadlands.fight.rounds import begin_fight, stand_down
+from pbp.rules.deadlands.fight.showdown import Showdown, Side
+from pbp.rules.deadlands.fight.wills import BROKEN, UNNERVED, Wills
+from pbp.rules.deadlands.gear import bullets_in, weapons_of
+from pbp.rules.deadlands.modifiers import priced
+from pbp.rules.deadlands.rolling import Resolving, incapacity, reflex, resolve
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import is_up
+from pbp.rules.deadlands.wording import _
+
+HOLD, DRAW = "hold", "draw"
+_MOST_IDLE = 3
+_SIGNALS = [card for card in DECK if card not in JOKERS and card[0] not in "JQK"]
+
+
+class Duel(Document, frozen=True, tag="deadlands.duel/1"):
+    duellists: tuple[int, int]
+    timed: bool
+    yards: int
+    deal: int = 0
+    dealt: bool = False
+    idle: int = 0
+    signal: str = ""
+    first: tuple[str, ...] = ()
+    """The names of whoever went for the gun first."""
+    over: bool = False
+
+
+class Duellist(Document, frozen=True, tag="deadlands.duellist/1"):
+    """Its id is its character's."""
+
+    plan: dict[str, str] | None = None
+    """What each card is for."""
+    untested: int = 0
+    """How many of this deal's cards have not gone to tests of wills."""
+    held: int = 0
+    rattled: int = 0
+    """The worst that a test of wills has done to them."""
+    bound: bool = False
+    """They must draw on their next card."""
+
+
+class DuelBegan(Fact, frozen=True, tag="deadlands.duel-began/1"):
+    names: tuple[str, ...]
+
+
+class SignalShown(Fact, frozen=True, tag="deadlands.signal-shown/1"):
+    card: str
+
+
+class DuelEnded(Fact, frozen=True, tag="deadlands.duel-ended/1"):
+    first: tuple[str, ...] = ()
+
+
+def duellists(state: State) -> list[Character]:
+    return [one for id in state.get(Duel).duellists if (one := state.find(Character, id))]
+
+
+def duelling(state: State, character: Character) -> bool:
+    return state.find(Duellist, character.id) is not None
+
+
+def pistol_of(state: State, character: Character) -> str | None:
+    """Their own, or with none on their sheet the usual one."""
+    setting = setting_of(state)
+    ids = (*weapons_of(state, character), setting.usual.weapon)
+    return next((id for id in ids if setting.weapons[id].pistol), None)
+
+
+def change_duellist(draft: Draft, id: int, **changes: Any) -> None:
+    draft.put(replace(draft.get(Duellist, id), **changes))
+
+
+def begin_duel(draft: Draft, pair: Sequence[Character], *, timed: bool, yards: int) -> None:
+    for character in pair:
+        pistol = pistol_of(draft, character)
+        if reason := incapacity(character):
+            raise Refusal(reason)
+        if pistol is None or not bullets_in(draft, character, pistol):
+            raise Refusal(
+                _("{name} has no loaded pistol. See /reload and /item.", name=character.name)
+            )
+        reveal(draft, character)
+        draft.put(Duellist(character.id))
+    open_decks(draft)
+    draft.put(Duel(0, (pair[0].id, pair[1].id), timed, yards))
+    hold(draft, "duel", held=True)
+    draft.tell(DuelBegan(tuple(one.name for one in pair)))
+
+
+def end_duel(draft: Draft, *, fight_on: bool = False) -> None:
+    duel, pair = draft.get(Duel), duellists(draft)
+    for document in (duel, *draft.all(Duellist)):
+        draft.drop(document)
+    close_decks(draft)
+    hold(draft, "duel", held=False)
+    draft.tell(DuelEnded(duel.first))
+    if fight_on:
+        begin_fight(draft, Fight(0, duel.yards, setting_of(draft).switches.card_by_card), pair)
+    for character in () if fight_on else pair:
+        stand_down(draft, character)
+
+
+class Stare(Turn, frozen=True, tag="deadlands.stare/1"):
+    """What each card of a deal is for. Any that is left undeclared is held."""
+
+    character: int
+    uses: tuple[str, ...] = ()
+
+    def cards(self, state: State) -> tuple[str, ...]:
+        return state.get(Hand, self.character).cards
+
+    def choices(self, state: State) -> list[str]:
+        return [HOLD, *WILLS, *[DRAW] * (not state.get(Duel).timed)]
+
+    def answer(self, draft: Draft, choice: str) -> Stare | Done:
+        match choice.split(":"):
+            case ["use", position, use] if position.isdecimal() and use in self.choices(draft):
+                uses = (*self.uses[: int(position)], use)
+                return replace(self, uses=uses[: len(self.cards(draft))])
+            case ["back", position] if position.isdecimal():
+                return replace(self, uses=self.uses[: int(position)])
+            case [word] if word in ("go", DONE):
+                return self.default(draft)
+        raise Refusal(NO_SUCH_CHOICE)
+
+    def default(self, draft: Draft) -> Done:
+        change_duellist(
+            draft, self.character, plan=dict(zip(self.cards(draft), self.uses, strict=False))
+        )
+        draft.tell(Declared((draft.get(Character, self.character).name,)))
+        return Done()
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if _is_live(draft, self.character) and self.cards(draft) else Done()
+
+
+def _is_live(state: State, id: int) -> bool:
+    return state.find(Duellist, id) is not None and not state.get(Duel).over
+
+
+class DuelWills(Wills, frozen=True, tag="deadlands.duel-wills/1"):
+    def bite(self, draft: Draft, winner: Character, loser: Character, degree: int) -> Flow | None:
+        if not _is_live(draft, loser.id):
+            return None
+        duellist = draft.get(Duellist, loser.id)
+        change_duellist(draft, loser.id, rattled=max(duellist.rattled, degree))
+        narrate(draft, loser, Beat.RATTLED, degree)
+        settled = duellist.bound and degree < BROKEN
+        if draft.get(Duel).timed or degree == UNNERVED or settled:
+            return None
+        return Asking(Nerve(loser.id, now=degree == BROKEN), loser.id)
+
+
+class Nerve(Question, frozen=True, tag="deadlands.nerve/1"):
+    """A staredown's forced choice."""
+
+    character: int
+    now: bool
+
+    def answer(self, draft: Draft, choice: str) -> Done:
+        character = draft.get(Character, self.character)
+        if choice == "yield":
+            narrate(draft, character, Beat.BACKS_DOWN, self.now)
+            draft.put(replace(draft.get(Duel), over=True))
+        elif choice == DRAW and self.now:
+            narrate(draft, character, Beat.GOES_FOR_GUN)
+            return Done(_showdown(draft, [character]))
+        elif choice == DRAW:
+            narrate(draft, character, Beat.MUST_DRAW)
+            change_duellist(draft, character.id, bound=True)
+        else:
+            raise Refusal(NO_SUCH_CHOICE)
+        return Done()
+
+    def default(self, draft: Draft) -> Done:
+        return self.answer(draft, "yield")
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if _is_live(draft, self.character) else Done()
+
+
+class Standoff(Question, frozen=True, tag="deadlands.standoff/1"):
+    """For the Marshal: after the shots or a backing down, or after three idle deals."""
+
+    def choices(self, state: State) -> list[str]:
+        able = len([one for one in duellists(state) if is_up(one)]) == 2
+        if state.get(Duel).over:
+            return ["stop", *["fight"] * able]
+        return ["deal", DRAW, "stop"]
+
+    def answer(self, draft: Draft, choice: str) -> Done:
+        if choice not in self.choices(draft):
+            raise Refusal(NO_SUCH_CHOICE)
+        if choice == "deal":
+            draft.put(replace(draft.get(Duel), idle=0))
+        elif choice == DRAW:
+            resolve(draft, _showdown(draft, []))
+        else:
+            end_duel(draft, fight_on=choice == "fight")
+        return Done()
+
+    def default(self, draft: Draft) -> Done:
+        return self.answer(draft, "stop")
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if draft.find(Duel) else Done()
+
+
+def keep_duelling(draft: Draft) -> None:
+    duel = draft.find(Duel)
+    if duel is None or under_way(draft, Resolving) or asking(draft, Standoff):
+        return
+    pair = [one for one in duellists(draft) if is_up(one)]
+    if len(pair) < 2 and not duel.over:
+        draft.put(replace(duel, over=True))
+    elif duel.over or duel.idle >= _MOST_IDLE:
+        start(draft, Asking(Standoff(), director=True))
+    elif not duel.dealt:
+        _deal(draft, duel, pair)
+    elif not asking(draft, Stare):
+        _count(draft, duel, pair)
+
+
+def _deal(draft: Draft, duel: Duel, pair: Sequence[Character]) -> None:
+    rolls = [reflex(draft, one, "quickness", 1) for one in pair]
+    dealt = zip(pair, rolls, strict=True)
+    draft.tell(Dealt(tuple(Initiative(Subject.of(one), r, cards_for(r)) for one, r in dealt)))
+    for character, roll in zip(pair, rolls, strict=True):
+        deal_to(draft, character, cards_for(roll))
+        count = len(hand_of(draft, character).cards)
+        change_duellist(draft, character.id, plan=None if count else {}, untested=count, held=0)
+        if count:
+            start(draft, Asking(Stare(character.id), character.id))
+    signal = draw_card(draft, MARSHAL, _SIGNALS) if duel.timed else None
+    draft.put(replace(duel, deal=duel.deal + 1, dealt=True, signal=signal or ""))
+
+
+def _count(draft: Draft, duel: Duel, pair: Sequence[Character]) -> None:
+    """Calls the next card. One that is the same as the signal is played before it."""
+    tops = [(one, cards[0]) for one in pair if (cards := hand_of(draft, one).cards)]
+    best = max((height(card) for _one, card in tops), default=-1)
+    if duel.timed and (not duel.signal or best < height(duel.signal)):
+        draft.tell(SignalShown(duel.signal))
+        resolve(draft, _showdown(draft, []))
+        return
+    if not tops:
+        for deck in draft.all(Deck):
+            if BLACK_JOKER in deck.discards:
+                reshuffle(draft, deck.id)
+        draft.put(replace(duel, dealt=False, idle=duel.idle + 1))
+        return
+    uses = [(one, card, _use(draft, one, card)) for one, card in tops if height(card) == best]
+    drawing = [(one, card) for one, card, use in uses if use == DRAW]
+    testing = [entry for entry in uses if entry[2] in WILLS and not drawing][:1]
+    for character, card, use in testing or [entry for entry in uses if entry[2] not in WILLS]:
+        play_card(draft, character, card)
+        duellist = draft.get(Duellist, character.id)
+        if use in WILLS:
+            change_duellist(draft, character.id, untested=duellist.untested - 1)
+            rival = tuple(one.id for one in pair if one.id != character.id)
+            resolve(draft, DuelWills(character.id, Deed(Verb(use), rival), (card,)))
+        else:
+            change_duellist(draft, character.id, held=duellist.held + 1)
+            narrate(
+                draft, character, Beat.GOES_FOR_GUN if use == DRAW else Beat.HOLDS, cards=[card]
+            )
+    if drawing:
+        resolve(draft, _showdown(draft, [one for one, _card in drawing]))
+
+
+def _use(state: State, character: Character, card: str) -> str:
+    duellist = state.get(Duellist, character.id)
+    return DRAW if duellist.bound else (duellist.plan or {}).get(card, HOLD)
+
+
+def _showdown(draft: Draft, first: Sequence[Character]) -> Flow:
+    """Lower cards are discarded, and both draw."""
+    duel, sides = draft.get(Duel), []
+    for hand in draft.all(Hand):
+        discard(draft, hand.id, hand.every)
+    draft.put(replace(duel, over=True, first=tuple(one.name for one in first)))
+    for character in duellists(draft):
+        duellist = draft.get(Duellist, character.id)
+        late = duellist.untested == 0 and character not in first
+        keys = ("unnerved" if duellist.rattled else "", "late" if late else "")
+        held_bonus = ("held", duellist.held * setting_of(draft).modifiers["held"])
+        shooting = priced(draft, "unnerved" if duellist.rattled > UNNERVED else "")
+        pistol = pistol_of(draft, character) or ""
+        sides.append(Side(character.id, pistol, (held_bonus, *priced(draft, *keys)), shooting))
+    return Showdown(tuple(sides), duel.yards)

@@ -1,0 +1,163 @@
+"""An attack on its card: the quick draw, the cocking, the defender's vamoose, and the rolls."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    NO_SUCH_CHOICE,
+    Ask,
+    Character,
+    Check,
+    Done,
+    Draft,
+    Flow,
+    InTurn,
+    Option,
+    Question,
+    Record,
+    Refusal,
+    Results,
+    State,
+    Wait,
+    as_name,
+    dotted,
+)
+from pbp.rules.deadlands.beats import Beat, narrate
+from pbp.rules.deadlands.cards import faces, hand_of, highest_card, play_card
+from pbp.rules.deadlands.dice import Throw
+from pbp.rules.deadlands.fight.attacks import Shot, attack_checks
+from pbp.rules.deadlands.fight.deeds import Deed, forbidden, weapon_in
+from pbp.rules.deadlands.fight.fighters import Fighter, arm, has_in_hand
+from pbp.rules.deadlands.modifiers import priced
+from pbp.rules.deadlands.orders import ASK, order_of
+from pbp.rules.deadlands.position import Flag
+from pbp.rules.deadlands.rolling import Plain, Purpose, Reflexing, Rolling, incapacity
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import has_flag, mark
+from pbp.rules.deadlands.wording import _
+
+
+class Attacking(Flow, frozen=True, tag="deadlands.attacking/1"):
+    character: int
+    deed: Deed
+    cards: tuple[str, ...]
+    cocked: bool = False
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        character, deed = draft.find(Character, self.character), self.deed
+        if character is None or not draft.find(Fighter, character.id):
+            return Done()
+        if incapacity(character) or forbidden(draft, character, deed):
+            narrate(draft, character, Beat.LOSES_ACTION, cards=self.cards)
+            return Done()
+        weapon, targets = weapon_in(draft, deed), setting_of(draft).targets
+        if not has_in_hand(draft, character, deed.weapon):
+            reason = as_name(dotted(faces(self.cards), _("Draws: {weapon}", weapon=weapon.name)))
+            slow = (
+                weapon.speed > 1
+                and weapon.kind != "bow"
+                and weapon.shots
+                and "fan" not in deed.manners
+            )
+            purpose = QuickDraw(replace(self, deed=deed.with_manner("hip") if slow else deed))
+            target = str(targets["quickdraw"])
+            return Done(
+                Rolling(Check(0, character.id, "quickdraw", target, reason, context=purpose))
+            )
+        if "one-handed" in deed.manners and weapon.kind == "rifle" and not self.cocked:
+            return Done(Reflexing(character.id, "deftness", targets["cock"], "cock", Cocking(self)))
+        checks = attack_checks(draft, character, deed, self.cards)
+        rivals = dict.fromkeys(check.against for check in checks)
+        volleys = (tuple(check for check in checks if check.against == id) for id in rivals)
+        return Done(InTurn(tuple(Engaging(volley, deed.options) for volley in volleys)))
+
+
+class QuickDraw(Purpose, frozen=True, tag="deadlands.quick-draw/1"):
+    then: Attacking
+
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> Flow | None:
+        if roll.bust:
+            mark(draft, character, Flag.HOLSTERED, Flag.DROPPED)
+            narrate(draft, character, Beat.DROPS_WEAPON)
+            return None
+        arm(draft, character, self.then.deed.weapon)
+        if not roll.succeeded:
+            narrate(draft, character, Beat.DRAWS_SLOWLY)
+        return self.then if roll.succeeded else None
+
+
+class Cocking(Purpose, frozen=True, tag="deadlands.cocking/1"):
+    then: Attacking
+
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> Flow | None:
+        if not roll.succeeded:
+            narrate(draft, character, Beat.CANNOT_COCK, cards=self.then.cards)
+        return replace(self.then, cocked=True) if roll.succeeded else None
+
+
+class Chosen(Record, frozen=True, tag="deadlands.chosen/1"):
+    """The answer "yes"."""
+
+
+class YesOrNo(Question, frozen=True):
+    def answer(self, draft: Draft, choice: str) -> Done:
+        if choice not in ("yes", "no"):
+            raise Refusal(NO_SUCH_CHOICE)
+        return Done(Chosen() if choice == "yes" else None)
+
+
+def spare_card(state: State, id: int) -> str | None:
+    """What a vamoose would cost them, if they can make one."""
+    character = state.find(Character, id)
+    if character is None or incapacity(character) or not state.find(Fighter, id):
+        return None
+    return highest_card(hand_of(state, character))
+
+
+class Vamoose(YesOrNo, frozen=True, tag="deadlands.vamoose/1"):
+    character: int
+    attacker: str
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if spare_card(draft, self.character) else Done()
+
+
+class Engaging(Flow, frozen=True, tag="deadlands.engaging/1"):
+    """All of one action's rolls against one target, who may vamoose once against them all."""
+
+    checks: tuple[Check, ...]
+    options: tuple[Option, ...] = ()
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        first, dodge = self.checks[0], results.get("dodge")
+        attacker, card = (
+            draft.find(Character, first.character),
+            spare_card(draft, first.against or 0),
+        )
+        if attacker and card and "dodge" not in results:
+            target = draft.get(Character, first.against or 0)
+            order = order_of(target, "vamoose")
+            if order == ASK and not results:
+                return Wait(self, {"wants": Ask(Vamoose(target.id, attacker.name), target.id)})
+            if order == "always" or results.get("wants"):
+                play_card(draft, target, card)
+                return Wait(self, {"dodge": Rolling(self._dodge(draft, attacker, target, card))})
+        rival = max(dodge.rank[0], 0) if isinstance(dodge, Throw) else 0
+        rolls = []
+        for check in self.checks:
+            assert isinstance(check.context, Shot)
+            rolls.append(
+                Rolling(replace(check, context=replace(check.context, rival=rival)), self.options)
+            )
+        return Done(InTurn(tuple(rolls)))
+
+    def _dodge(self, draft: Draft, attacker: Character, target: Character, card: str) -> Check:
+        first = self.checks[0]
+        assert isinstance(first.context, Shot)
+        skill = "fightin" if first.context.yards is None else "dodge"
+        modifiers = priced(draft, "cornered" if has_flag(target, Flag.CORNERED) else "")
+        reason = as_name(dotted(faces([card]), _("Vamooses from {name}", name=attacker.name)))
+        return Check(
+            0, target.id, skill, first.difficulty, reason, context=Plain(modifiers=modifiers)
+        )

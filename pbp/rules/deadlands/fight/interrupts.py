@@ -1,0 +1,101 @@
+"""Sleeve cards and the red joker, played against an attack as it is made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pbp.api import Ask, Character, Done, Draft, Flow, InTurn, Results, State, Wait
+from pbp.rules.deadlands.beats import Beat, Subject, narrate
+from pbp.rules.deadlands.body.hits import AtOnce
+from pbp.rules.deadlands.cards import RED_JOKER, hand_of, play_card
+from pbp.rules.deadlands.dice import RAISE
+from pbp.rules.deadlands.fight.deeds import Deed, Verb, forbidden, weapon_in
+from pbp.rules.deadlands.fight.fighters import Fighter, amend, enemies_of, has_in_hand, is_foe
+from pbp.rules.deadlands.fight.firing import Attacking, YesOrNo
+from pbp.rules.deadlands.gear import bullets_in, weapons_of
+from pbp.rules.deadlands.orders import ASK, order_of
+from pbp.rules.deadlands.position import Flag
+from pbp.rules.deadlands.rolling import Reflexed, incapacity, reflex
+from pbp.rules.deadlands.sheet import has_flag, living
+
+
+def reply_to(state: State, character: Character, attacker: int) -> Deed | None:
+    """The quickest attack that they have, if they can make one on a single card."""
+    deed = Deed(Verb.ATTACK, (attacker,), weapons_of(state, character)[0])
+    weapon, fighter = weapon_in(state, deed), state.find(Fighter, character.id)
+    if fighter is None or incapacity(character) or not living(state, attacker):
+        return None
+    readied = bool(fighter.paid and fighter.last and fighter.last.weapon == deed.weapon)
+    if not has_in_hand(state, character, deed.weapon):
+        deed = deed.with_manner("quickdraw")
+    elif weapon.speed > 1 and not readied:
+        deed = deed.with_manner("hip")
+    unable = has_flag(character, Flag.DROPPED) or weapon.kind == "explosive"
+    empty_gun = weapon.shots and not bullets_in(state, character, deed.weapon)
+    return None if unable or empty_gun or forbidden(state, character, deed) else deed
+
+
+class Interrupt(YesOrNo, frozen=True, tag="deadlands.interrupt/1"):
+    character: int
+    attacker: int
+    victim: str
+    card: str
+
+    def foregone(self, draft: Draft) -> Done | None:
+        character = draft.get(Character, self.character)
+        able = self.card in hand_of(draft, character).every
+        return None if able and reply_to(draft, character, self.attacker) else Done()
+
+
+class Exposed(Flow, frozen=True, tag="deadlands.exposed/1"):
+    """An attack that one enemy may interrupt. Everyone whose order is to be asked is, at once."""
+
+    attack: Attacking
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        attacker = draft.find(Character, self.attack.character)
+        ready = list(self._ready(draft, attacker)) if attacker else []
+        willing = [one for one in ready if one[2] != ASK or results.get(str(one[0].id))]
+        if ready and not willing and not results:
+            victim = draft.get(Character, self.attack.deed.targets[0]).name
+            questions = (
+                Interrupt(one.id, self.attack.character, victim, card) for one, card, _o in ready
+            )
+            return Wait(self, {str(q.character): Ask(q, q.character) for q in questions})
+        if attacker is None or not willing:
+            return Done(self.attack)
+        return Done(self._interrupt(draft, attacker, *willing[0][:2]))
+
+    def _ready(self, draft: Draft, attacker: Character) -> Iterator[tuple[Character, str, str]]:
+        """Each enemy whose order applies, with their card and that order. The victim is first."""
+        victims = [one for id in self.attack.deed.targets if (one := draft.find(Character, id))]
+        for one in sorted(enemies_of(draft, attacker), key=lambda one: one not in victims):
+            hand, friendly = hand_of(draft, one), any(is_foe(v) == is_foe(one) for v in victims)
+            triggers = {"attacked": one in victims, "friend": friendly, ASK: friendly}
+            cards = {"joker": RED_JOKER if RED_JOKER in hand.cards else "", "sleeve": hand.sleeve}
+            for kind, card in cards.items():
+                order = order_of(one, kind)
+                if card and triggers.get(order) and reply_to(draft, one, attacker.id):
+                    yield one, card, order
+                    break
+
+    def _interrupt(
+        self, draft: Draft, attacker: Character, character: Character, card: str
+    ) -> Flow:
+        """A sleeve card that is too slow stays up the sleeve."""
+        deed, lead = reply_to(draft, character, attacker.id), RAISE
+        assert deed is not None
+        if card != RED_JOKER:
+            own, other = (reflex(draft, one, "quickness", RAISE) for one in (character, attacker))
+            draft.tell(Reflexed(Subject.of(character), "quickness", "interrupt", own))
+            draft.tell(Reflexed(Subject.of(attacker), "quickness", "interrupt", other))
+            lead = own.rank[0] - max(other.rank[0], RAISE)
+        if lead < 0:
+            narrate(draft, character, Beat.TOO_SLOW, other=attacker.name)
+            return self.attack
+        beat = Beat.INTERRUPTS if lead >= RAISE else Beat.ACTS_AT_ONCE
+        narrate(draft, character, beat, other=attacker.name, cards=[card])
+        play_card(draft, character, card)
+        amend(draft, character.id, paid=())
+        both = (Attacking(character.id, deed, (card,)), self.attack)
+        return InTurn(both) if lead >= RAISE else AtOnce(both)

@@ -1,0 +1,192 @@
+"""A plan: the deeds that someone's cards will go to, and mending one that has stopped applying."""
+
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from pbp.api import Character, Phrase, Refusal, Source, State
+from pbp.rules.deadlands.cards import RED_JOKER, hand_of
+from pbp.rules.deadlands.fight.actions import cost, has_fallen, hindrance, is_empty
+from pbp.rules.deadlands.fight.attacks import out_of_range
+from pbp.rules.deadlands.fight.deeds import WILLS, Deed, Verb, forbidden, weapon_in
+from pbp.rules.deadlands.fight.fighters import (
+    Fight,
+    Fighter,
+    enemies_of,
+    fighters,
+    is_foe,
+    round_of,
+)
+from pbp.rules.deadlands.gear import weapons_of
+from pbp.rules.deadlands.orders import ASK, NEVER, order_of
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import health_of, is_up, sheet_of
+from pbp.rules.deadlands.wording import _
+
+Plan: TypeAlias = tuple[Deed, ...]
+MOST_DEEDS = 12
+
+
+def early_cards(state: State, character: Character) -> list[str]:
+    """Those that their standing orders play before any card is called."""
+    hand, fighter = hand_of(state, character), state.get(Fighter, character.id)
+    joker = RED_JOKER in hand.cards and order_of(character, "joker") == "first"
+    old = fighter.sleeved < round_of(state).id
+    sleeve = hand.sleeve and old and order_of(character, "sleeve") == "first"
+    return [*[RED_JOKER] * joker, *[hand.sleeve] * bool(sleeve)]
+
+
+def late_cards(state: State, character: Character) -> list[str]:
+    """A red joker that nothing has triggered is played last, rather than lost."""
+    waiting = order_of(character, "joker") not in ("first", NEVER)
+    return [RED_JOKER] if waiting and RED_JOKER in hand_of(state, character).cards else []
+
+
+def ranked_cards(state: State, character: Character) -> list[str]:
+    return [card for card in hand_of(state, character).cards if card != RED_JOKER]
+
+
+def turns_of(state: State, character: Character) -> list[str]:
+    """The cards that they will act on, in order."""
+    stages = (early_cards, ranked_cards, late_cards)
+    return [card for stage in stages for card in stage(state, character)]
+
+
+def open_turns(state: State, character: Character) -> list[str]:
+    """Those that a plan is for: all but one for recovering or, card by card, the next."""
+    turns = turns_of(state, character)[int(health_of(character).stunned) :]
+    return turns[:1] if state.get(Fight).by_card else turns
+
+
+def schedule(state: State, character: Character, plan: Plan) -> list[tuple[Deed, list[str], int]]:
+    """Each deed with the cards that it would take, and how many it would still lack."""
+    cards, rows = open_turns(state, character), []
+    for position, deed in enumerate(plan):
+        count = cost(state, character, deed, plan[:position])
+        taken = cards if position == len(plan) - 1 and deed.repeats else cards[:count]
+        rows.append((deed, taken, max(count - len(taken), 0)))
+        cards = cards[count:]
+    return rows
+
+
+def next_position(state: State, character: Character, plan: Plan, *, tentative: bool) -> int:
+    """Where a new deed goes: in place of a suggestion, or of one with no card after it."""
+    spent = sum(cost(state, character, deed, plan[:n]) for n, deed in enumerate(plan))
+    full = spent >= len(open_turns(state, character)) or len(plan) >= MOST_DEEDS
+    return len(plan) - int(bool(plan) and not plan[-1].free and (tentative or full))
+
+
+def with_deed(state: State, character: Character, plan: Plan, deed: Deed, position: int) -> Plan:
+    """What takes no card comes first, since it lasts for the round."""
+    if deed.free:
+        free = [one for one in plan if one.free and one.verb is not deed.verb]
+        free = sorted([*free, deed], key=lambda one: list(Verb).index(one.verb))
+        changed = (*free, *(one for one in plan if not one.free))
+    else:
+        changed = (*plan[:position], deed)
+    ensure_possible(state, character, deed, plan[:position])
+    return changed
+
+
+def ensure_possible(state: State, character: Character, deed: Deed, earlier: Plan) -> None:
+    """What comes earlier in the plan may fill or empty the gun."""
+    reason = forbidden(state, character, deed)
+    loading = (Verb.RELOAD, Verb.SPEEDLOAD)
+    opposite = loading if deed.verb is Verb.ATTACK else (Verb.ATTACK,) * (deed.verb in loading)
+    if not any(one.weapon == deed.weapon and one.verb in opposite for one in earlier):
+        reason = hindrance(state, character, deed)
+    if deed.verb is Verb.SLEEVE:
+        reason = reason or _against_sleeving(state, character, earlier)
+    if reason:
+        raise Refusal(reason)
+
+
+def _against_sleeving(state: State, character: Character, earlier: Plan) -> Phrase | None:
+    if any(one.verb is Verb.SLEEVE for one in earlier):
+        return _("{name} already has a card up the sleeve.", name=character.name)
+    spent = sum(cost(state, character, deed, earlier[:n]) for n, deed in enumerate(earlier))
+    if open_turns(state, character)[spent : spent + 1] == [RED_JOKER]:
+        return _("A joker cannot go up the sleeve. /orders says when it is played.")
+    return None
+
+
+def reloading(state: State, character: Character, weapon: str) -> Deed:
+    quick = (
+        "speedload" in sheet_of(character).aptitudes and setting_of(state).weapons[weapon].shots > 1
+    )
+    return Deed(Verb.SPEEDLOAD if quick else Verb.RELOAD, weapon=weapon)
+
+
+def spread_target(state: State, character: Character) -> tuple[int, ...]:
+    """A different enemy for each of a side, as far as they go."""
+    enemies = enemies_of(state, character)
+    side = [one.id for one in fighters(state) if is_foe(one) == is_foe(character) and is_up(one)]
+    position = side.index(character.id) if character.id in side else 0
+    return (enemies[position % len(enemies)].id,) if enemies else ()
+
+
+def suggestion(state: State, character: Character) -> Plan:
+    """Their last attack again, or a first one, so that most turns take one tap."""
+    last, weapons = state.get(Fighter, character.id).last, setting_of(state).weapons
+    deed = Deed(Verb.ATTACK, spread_target(state, character), weapons_of(state, character)[0])
+    if last and last.weapon in weapons:
+        own = tuple(one for one in last.options if one.source in (Source.ABILITY, Source.ITEM))
+        last = replace(last.with_manner("fallen", on=False), text="", options=own)
+        deed = replace(last, targets=deed.targets) if has_fallen(state, last) else last
+    if (
+        not deed.targets
+        or forbidden(state, character, deed)
+        or out_of_range(state, character, deed)
+    ):
+        return ()
+    return (
+        (reloading(state, character, deed.weapon), deed)
+        if is_empty(state, character, deed)
+        else (deed,)
+    )
+
+
+def mended(state: State, character: Character, plan: Plan) -> Plan | None:
+    """The plan as their standing order carries it on, or None if they must be asked."""
+    deed, order = plan[0], order_of(character, "fallen")
+    if deed.verb is Verb.SLEEVE and turns_of(state, character)[:1] == [RED_JOKER]:
+        return None
+    if hindrance(state, character, deed) is None:
+        return plan
+    if plan[1:] and not deed.targets:
+        return mended(state, character, plan[1:])
+    if order == ASK or forbidden(state, character, deed) or deed.verb not in (Verb.ATTACK, *WILLS):
+        return None
+    if has_fallen(state, deed):
+        fallen = state.find(Character, deed.targets[0])
+        group = fallen.group if fallen else ""
+        others = [
+            one.id
+            for one in enemies_of(state, character)
+            if order == "any" or (group and one.group == group)
+        ]
+        spread = [id for id in (*deed.targets, *spread_target(state, character)) if id in others]
+        targets = tuple((spread or others)[:1])
+        return (
+            mended(state, character, (replace(deed, targets=targets), *plan[1:]))
+            if targets
+            else None
+        )
+    if is_empty(state, character, deed):
+        return (reloading(state, character, deed.weapon), *plan)
+    return None
+
+
+def warnings_of(state: State, character: Character, deed: Deed) -> list[Phrase]:
+    """What the Marshal must see, whatever they have approved ahead."""
+    found: list[Phrase] = []
+    if deed.weapon and deed.weapon not in weapons_of(state, character):
+        weapon = weapon_in(state, deed).name
+        found.append(_("{weapon} is not on {name}'s sheet.", weapon=weapon, name=character.name))
+    targets = (state.find(Character, id) for id in deed.targets if deed.verb is Verb.ATTACK)
+    for target in filter(None, targets):
+        if not is_up(target):
+            found.append(_("{name} is already down.", name=target.name))
+        elif not target.npc:
+            found.append(_("{name} is another player's character.", name=target.name))
+    return found

@@ -1,0 +1,77 @@
+"""The end of a duel: two quick draws, and the shots that follow."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbp.api import Check, Done, Draft, Flow, InTurn, Results, Wait, as_name
+from pbp.rules.deadlands.beats import Beat, narrate
+from pbp.rules.deadlands.body.hits import AtOnce
+from pbp.rules.deadlands.dice import Throw
+from pbp.rules.deadlands.fight.attacks import Shot, attack_checks
+from pbp.rules.deadlands.fight.deeds import Deed, Verb
+from pbp.rules.deadlands.fight.wills import Action
+from pbp.rules.deadlands.modifiers import Modifiers
+from pbp.rules.deadlands.rolling import Rolling, incapacity
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import living
+from pbp.rules.deadlands.wording import _
+
+
+class Side(Struct, frozen=True):
+    character: int
+    pistol: str
+    drawing: Modifiers
+    shooting: Modifiers
+
+
+class Showdown(Flow, frozen=True, tag="deadlands.showdown/1"):
+    sides: tuple[Side, ...]
+    yards: int
+    totals: tuple[int, ...] = ()
+    """Of the quick draws so far. One that fires no shot counts as 0."""
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        roll, totals = results.get("draw"), self.totals
+        if results:
+            totals += (roll.total if isinstance(roll, Throw) and roll.succeeded else 0,)
+        if len(totals) < len(self.sides):
+            side, target = self.sides[len(totals)], str(setting_of(draft).targets["quickdraw"])
+            purpose, reason = Action(modifiers=side.drawing), as_name(_("Draws"))
+            check = Check(0, side.character, "quickdraw", target, reason, context=purpose)
+            return Wait(replace(self, totals=totals), {"draw": Rolling(check)})
+        ranked = sorted(zip(totals, self.sides, strict=True), key=lambda pair: -pair[0])
+        tied, shots = len(set(totals)) == 1, list[Flow]()
+        for (total, side), (_total, rival) in zip(ranked, reversed(ranked), strict=True):
+            character = living(draft, side.character)
+            if character and not total:
+                narrate(draft, character, Beat.NO_SHOT)
+            elif character and not shots:
+                narrate(draft, character, Beat.FIRES_FIRST, tied)
+            if total:
+                shots.append(DuelShot(side, rival.character, self.yards))
+        return Done(AtOnce(tuple(shots)) if tied else InTurn(tuple(shots)))
+
+
+class DuelShot(Flow, frozen=True, tag="deadlands.duel-shot/1"):
+    """No hip penalty, no manoeuvre and no attitude."""
+
+    side: Side
+    target: int
+    yards: int
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        character = living(draft, self.side.character)
+        if character is None or self.side.pistol not in setting_of(draft).weapons:
+            return Done()
+        if incapacity(character):
+            narrate(draft, character, Beat.LOSES_ACTION)
+            return Done()
+        deed = Deed(Verb.ATTACK, (self.target,), self.side.pistol, yards=self.yards)
+        for check in attack_checks(draft, character, deed):
+            assert isinstance(check.context, Shot)
+            modifiers = (*check.context.modifiers, *self.side.shooting)
+            shot = replace(check.context, modifiers=modifiers, duel=True)
+            return Done(Rolling(replace(check, context=shot)))
+        return Done()

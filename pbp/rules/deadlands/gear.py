@@ -1,0 +1,69 @@
+"""Weapons, their ammunition, and armor."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from pbp.api import Character, Draft, Option, Source, State, Term, update
+from pbp.rules.deadlands.position import Flag
+from pbp.rules.deadlands.setting import FISTS, Area, Armor, Setting, Weapon, setting_of
+from pbp.rules.deadlands.sheet import current, sheet_of
+
+_SKILLS = {
+    "single-action": "shootin-pistol",
+    "double-action": "shootin-pistol",
+    "rifle": "shootin-rifle",
+    "shotgun": "shootin-shotgun",
+    "gatling": "shootin-automatics",
+    "bow": "bow",
+    "explosive": "throwin-unbalanced",
+}
+
+
+def catalogue_of(setting: Setting) -> Iterator[tuple[Term, Option]]:
+    things: dict[str, Weapon | Armor] = {**setting.weapons, **setting.armor}
+    for id, thing in things.items():
+        if id != FISTS:
+            yield Term(id, thing.name, thing.aliases), Option(thing.name, Source.ITEM, known=id)
+    for id, edge in setting.abilities.items():
+        option = Option(edge.name, Source.ABILITY, edge.modifier, skill=edge.skill, known=id)
+        yield Term(id, edge.name, edge.aliases), replace(option, imposed=edge.modifier < 0)
+
+
+def skill_for(weapon: Weapon) -> str:
+    return _SKILLS.get(weapon.kind, weapon.skill)
+
+
+def weapons_of(state: State, character: Character) -> list[str]:
+    """The last that they used comes first. With none on their sheet they carry the usual one."""
+    setting, last = setting_of(state), sheet_of(character).weapon
+    carried = [perk.known for perk in character.perks if perk.known in setting.weapons]
+    ids = dict.fromkeys([*(carried or [setting.usual.weapon]), FISTS])
+    known = last in ids or (character.npc and not carried and last in setting.weapons)
+    return list(dict.fromkeys([*([last] if known else []), *ids]))
+
+
+def bullets_in(state: State, character: Character, weapon: str) -> int:
+    return max(
+        setting_of(state).weapons[weapon].shots - sheet_of(character).fired.get(weapon, 0), 0
+    )
+
+
+def change_bullets(draft: Draft, character: Character, weapon: str, by: int) -> None:
+    sheet = sheet_of(current(draft, character))
+    fired = {**sheet.fired, weapon: sheet.fired.get(weapon, 0) - by}
+    update(draft, character, replace(sheet, fired={id: n for id, n in fired.items() if n > 0}))
+
+
+def take_in_hand(draft: Draft, character: Character, weapon: str) -> None:
+    sheet = sheet_of(current(draft, character))
+    position = sheet.position.marked(Flag.HOLSTERED, Flag.DROPPED, on=False)
+    update(draft, character, replace(sheet, weapon=weapon, position=position))
+
+
+def armor_over(state: State, character: Character, area: Area) -> tuple[int, int]:
+    """Its level and its light armor. Pieces add up."""
+    pieces = setting_of(state).armor.items()
+    worn = [armor for id, armor in pieces if character.has(id) and area in armor.areas]
+    level = sheet_of(character).armor + sum(armor.level for armor in worn)
+    return level, sum(armor.light for armor in worn)

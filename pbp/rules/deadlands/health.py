@@ -1,0 +1,80 @@
+"""The state of a body: its wounds, its Wind, and what it is in the middle of."""
+
+from datetime import timedelta
+from enum import StrEnum
+from typing import Self, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbp.rules.deadlands.setting import Area, WoundTable
+
+AREAS: tuple[Area, ...] = get_args(Area)
+VITALS: tuple[Area, ...] = ("noggin", "guts")
+LIGHT, HEAVY, SERIOUS, CRITICAL, MAIMED = range(1, 6)
+
+
+class Fate(StrEnum):
+    ALIVE = "alive"
+    DYING = "dying"
+    """Dead by the rules, but the Marshal has yet to confirm it."""
+    DEAD = "dead"
+
+
+class Peril(Struct, frozen=True, omit_defaults=True):
+    """A hazard, as the Marshal stated it."""
+
+    kind: str
+    amount: int = 1
+    """Sticks of dynamite."""
+    yards: int = 0
+    manner: str = ""
+    areas: tuple[Area, ...] = ()
+
+
+class Health(Struct, frozen=True, omit_defaults=True):
+    """Its moments are readings of the game clock."""
+
+    wounds: dict[Area, int] = {}
+    lost: tuple[Area, ...] = ()
+    """Limbs that are gone, whether or not they still hurt."""
+    open: tuple[Area, ...] = ()
+    """Areas that have not been staunched since they were last hit."""
+    left_bleeding: bool = False
+    """The Marshal has said so, and is not asked again."""
+    fresh: dict[Area, timedelta] = {}
+    """When each was hit, until a medicine roll has been tried on it."""
+    heals_at: timedelta | None = None
+    spent: int = 0
+    """Wind lost."""
+    resting_since: timedelta = timedelta()
+    mended_at: timedelta | None = None
+    """When medicine will have restored all Wind."""
+    stunned: bool = False
+    out_until: timedelta | None = None
+    perils: tuple[Peril, ...] = ()
+    """Those that strike again every round."""
+    fate: Fate = Fate.ALIVE
+
+    @property
+    def worst(self) -> int:
+        return max(self.wounds.values(), default=0)
+
+    def penalty(self, table: WoundTable) -> int:
+        return table.penalty[self.worst - 1] if self.worst else 0
+
+    def bleeding(self, table: WoundTable) -> int:
+        """In Wind a round."""
+        levels = (level for area, level in self.wounds.items() if area in self.open)
+        return sum(table.bleeding[level - 1] for level in levels) if self.fate is Fate.ALIVE else 0
+
+    def with_level(self, area: Area, level: int) -> Self:
+        wounds = {one: level if one == area else self.wounds.get(one, 0) for one in AREAS}
+        wounds = {one: min(held, MAIMED) for one, held in wounds.items() if held > 0}
+        return replace(
+            self,
+            wounds=wounds,
+            open=tuple(one for one in self.open if one in wounds),
+            fresh={one: moment for one, moment in self.fresh.items() if one in wounds},
+            heals_at=self.heals_at if wounds else None,
+        )

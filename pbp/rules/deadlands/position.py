@@ -1,0 +1,54 @@
+"""Where a character stands and how. There is no map, so this is all that the rules know."""
+
+from enum import StrEnum
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+
+class Flag(StrEnum):
+    PRONE = "prone"
+    MOUNTED = "mounted"
+    FAST = "fast"
+    """Moving at Pace 20 or more."""
+    CORNERED = "cornered"
+    HIGH = "high"
+    HOLSTERED = "holstered"
+    DROPPED = "dropped"
+    """Their weapon is on the ground, so it cannot be quick-drawn."""
+    BYSTANDER = "bystander"
+    ALLY = "ally"
+    """A non-player character on the posse's side."""
+    SURPRISED = "surprised"
+    """They lose the round."""
+    SHAKEN = "shaken"
+    """They were surprised, and need a guts roll to act."""
+    RUNNING = "running"
+    UNNERVED = "unnerved"
+
+
+_LEGS = ("left-leg", "right-leg")
+COVERED = {
+    "knees": _LEGS,
+    "waist": (*_LEGS, "lower-guts", "gizzards"),
+    "chest": (*_LEGS, "lower-guts", "gizzards", "upper-guts"),
+    "whole": (*_LEGS, "lower-guts", "gizzards", "upper-guts", "left-arm", "right-arm", "noggin"),
+}
+"""The hit locations behind cover of each height."""
+
+
+class Position(Struct, frozen=True, omit_defaults=True):
+    flags: tuple[Flag, ...] = ()
+    cover: int = 0
+    """Its armor level."""
+    height: str = "waist"
+    yards: int | None = None
+    """From their enemies, if not the fight's own distance."""
+
+    def covers(self, spot: str) -> bool:
+        return bool(self.cover) and spot in COVERED[self.height]
+
+    def marked(self, *flags: Flag, on: bool = True) -> Self:
+        kept = (flag for flag in Flag if (on if flag in flags else flag in self.flags))
+        return replace(self, flags=tuple(kept))

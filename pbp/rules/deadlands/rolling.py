@@ -1,0 +1,186 @@
+"""Rolls that the rules call for, and what follows from them."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from pbp.api import (
+    Attempt,
+    Character,
+    Check,
+    Checking,
+    CheckRolled,
+    Done,
+    Draft,
+    Fact,
+    Flow,
+    InTurn,
+    Nested,
+    Option,
+    Phrase,
+    Record,
+    Results,
+    Selection,
+    State,
+    Wait,
+    check_number,
+    start,
+)
+from pbp.rules.deadlands.beats import Subject
+from pbp.rules.deadlands.dice import Pool, Throw
+from pbp.rules.deadlands.health import Fate, Health
+from pbp.rules.deadlands.modifiers import MODIFIER_NAMES, Modifiers, priced
+from pbp.rules.deadlands.position import Flag
+from pbp.rules.deadlands.pushing import Pushing
+from pbp.rules.deadlands.setting import Area, setting_of
+from pbp.rules.deadlands.sheet import Sheet, knack, living, sheet_of
+from pbp.rules.deadlands.skills import broader_skills
+from pbp.rules.deadlands.targets import number_of
+from pbp.rules.deadlands.wording import _
+
+
+class Purpose(Record, frozen=True, kw_only=True):
+    """What a roll is for. It is the context of a check, or goes with a reflex."""
+
+    modifiers: Modifiers = ()
+    rival: int = 0
+    """A total that it must beat, besides reaching its target number."""
+
+    def pool(self, pool: Pool) -> Pool:
+        return pool
+
+    def obstacle(self, state: State, character: Character) -> Phrase | None:
+        return incapacity(character)
+
+    def begin(self, draft: Draft, character: Character) -> None:
+        """What it costs, however it turns out."""
+
+    def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> Flow | None:
+        """It is called again if a chip spent later turns a failure into a success."""
+        return None
+
+
+class Plain(Purpose, frozen=True, tag="deadlands.plain/1"):
+    """Whoever asked for the roll reads it. Even the unconscious make it."""
+
+    def obstacle(self, state: State, character: Character) -> Phrase | None:
+        return None
+
+
+def incapacity(character: Character, *, even_stunned: bool = False) -> Phrase | None:
+    """Why they cannot act."""
+    sheet, name = sheet_of(character), character.name
+    if sheet.health.fate is not Fate.ALIVE:
+        return _("{name} is dead. The Marshal can undo that with /heal.", name=name)
+    if sheet.health.out_until is not None:
+        return _("{name} is unconscious. Someone can /treat them.", name=name)
+    if sheet.wind_left <= 0:
+        return _("{name} is winded. Rest, /treat or /spend a chip to get Wind back.", name=name)
+    if sheet.health.stunned and not even_stunned:
+        return _("{name} is stunned, and must first recover: /act recover", name=name)
+    return None
+
+
+def burdens_of(state: State, attempt: Attempt) -> list[tuple[Phrase, int]]:
+    """Everything but options that goes on a check's total."""
+    sheet, purpose = sheet_of(attempt.character), attempt.check.context
+    flags = [flag.value for flag in (Flag.RUNNING, Flag.UNNERVED) if flag in sheet.position.flags]
+    own = purpose.modifiers if isinstance(purpose, Purpose) else ()
+    return _named(state, sheet, attempt.skill, (*own, *priced(state, *flags)))
+
+
+def terms_of(state: State, attempt: Attempt) -> tuple[Pool, int, int, int]:
+    """The pool, the modifier, the target number and any total to beat."""
+    pool, purpose = knack(sheet_of(attempt.character), attempt.skill).pool, attempt.check.context
+    purpose = purpose if isinstance(purpose, Purpose) else Plain()
+    modifier = attempt.modifier() + sum(value for _name, value in burdens_of(state, attempt))
+    return purpose.pool(pool), modifier, number_of(attempt.check.difficulty), purpose.rival
+
+
+def reflex(
+    draft: Draft,
+    character: Character,
+    skill: str,
+    target: int,
+    modifiers: Modifiers = (),
+    *,
+    unhurt: bool = False,
+) -> Throw:
+    """A roll with no alert and no number. Their own options count if imposed or for that skill."""
+    sheet = sheet_of(character)
+    sheet = replace(sheet, health=Health()) if unhurt else sheet
+    skills = (skill, *broader_skills(skill))
+    perks = (p for p in character.perks if p.skill in skills or (p.imposed and p.skill is None))
+    burdens = (value for _name, value in _named(draft, sheet, skill, modifiers))
+    modifier = sum(burdens) + sum(perk.modifier for perk in perks)
+    die = partial(draft.roll, hidden=character.hidden)
+    return Throw.of(knack(sheet, skill).pool, modifier, target, 0, die)
+
+
+def _named(state: State, sheet: Sheet, skill: str, more: Modifiers) -> list[tuple[Phrase, int]]:
+    keyed = (*more, ("wounds", sheet.health.penalty(setting_of(state).wounds)))
+    named = ((MODIFIER_NAMES[key], value) for key, value in keyed if value)
+    return [*knack(sheet, skill).modifiers, *named]
+
+
+class Reflexed(Fact, frozen=True, tag="deadlands.reflexed/1"):
+    who: Subject
+    skill: str
+    why: str
+    roll: Throw
+    area: Area | None = None
+
+
+class Reflexing(Flow, frozen=True, tag="deadlands.reflexing/1"):
+    """A reflex that chips can improve, by standing order. It ends with what follows from it."""
+
+    character: int
+    skill: str
+    target: int
+    why: str
+    purpose: Nested[Purpose]
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        character = living(draft, self.character)
+        if character is None:
+            return Done()
+        if not results:
+            roll = reflex(draft, character, self.skill, self.target, self.purpose.modifiers)
+            draft.tell(Reflexed(Subject.of(character), self.skill, self.why, roll))
+            return Wait(self, {"roll": Pushing(character.id, self.skill, "", roll)})
+        final = results["roll"]
+        assert isinstance(final, Throw)
+        if final.chips:
+            draft.tell(Reflexed(Subject.of(character), self.skill, self.why, final))
+        return Done(self.purpose.follow(draft, character, final, ""))
+
+
+class Rolling(Flow, frozen=True, tag="deadlands.rolling/1"):
+    """A check that is numbered and rolled at once. It ends with its `Throw`, if it was made."""
+
+    check: Check
+    options: tuple[Option, ...] = ()
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        if results:
+            rolled = results["check"]
+            return Done(rolled.roll if isinstance(rolled, CheckRolled) else None)
+        if not living(draft, self.check.character) or draft.rules.obstacle(draft, self.check):
+            return Done()
+        check = replace(self.check, id=check_number(draft))
+        return Wait(self, {"check": Checking(check, settled=Selection(self.options))})
+
+
+class Resolving(Flow, frozen=True, tag="deadlands.resolving/1"):
+    """No card is called while one of these is under way."""
+
+    flow: Nested[Flow]
+
+    def step(self, draft: Draft, results: Results) -> Wait | Done:
+        return Done() if results else Wait(self, {"flow": InTurn((self.flow,))})
+
+
+def resolve(draft: Draft, *flows: Flow) -> None:
+    start(draft, Resolving(InTurn(flows)))

@@ -1,0 +1,228 @@
+"""The line that tells each small thing."""
+
+from collections.abc import Iterator
+
+from pbp.api import (
+    Button,
+    Character,
+    Invoke,
+    Name,
+    Phrase,
+    Place,
+    Post,
+    Privately,
+    Scene,
+    Views,
+    dotted,
+    handle,
+    italic,
+    joined,
+    listed,
+    spaced,
+)
+from pbp.rules.deadlands.beats import Beat, Happened, Subject
+from pbp.rules.deadlands.body.wounding import WIND_PER_WORTH
+from pbp.rules.deadlands.cards import HandChanged, faces
+from pbp.rules.deadlands.chips import Colour, held, worth
+from pbp.rules.deadlands.fight.attacks import word_yards
+from pbp.rules.deadlands.fight.fighters import Fight
+from pbp.rules.deadlands.fight.movement import Positioned
+from pbp.rules.deadlands.fight.wills import BROKEN, DISTRACTED
+from pbp.rules.deadlands.orders import OrderGiven
+from pbp.rules.deadlands.sheet import is_up, living
+from pbp.rules.deadlands.views.chips import ICONS
+from pbp.rules.deadlands.views.phrases import told, word_health, word_position
+from pbp.rules.deadlands.vocabulary import ORDER_WORDS, VALUE_WORDS
+from pbp.rules.deadlands.wording import _
+
+views = Views()
+
+_ICONS = {
+    Beat.DIES: "💀",
+    Beat.DYING: "💀",
+    Beat.STUNNED: "💫",
+    Beat.KNOCKED_OUT: "💫",
+    Beat.WINDED: "😮‍💨",
+    Beat.BLEEDS: "🩸",
+    Beat.RED_JOKER: "🃏",
+    Beat.BLACK_JOKER: "🃏",
+    Beat.INTERRUPTS: "⚡",
+    Beat.ACTS_AT_ONCE: "⚡",
+}
+_WITH_WORDS = (Beat.MOVES, Beat.RUNS, Beat.PUSHES, Beat.TAKES_COVER)
+
+
+def _of_cards(name: str, other: Name, n: int) -> dict[Beat, Phrase]:
+    return {
+        Beat.SLEEVES: _("{name} slips a card up the sleeve.", name=name),
+        Beat.RED_JOKER: _("{name} has the red joker.", name=name),
+        Beat.BLACK_JOKER: _(
+            "{name} draws the black joker, and loses the sleeve card too.", name=name
+        )
+        if n
+        else _("{name} draws the black joker, and loses that card.", name=name),
+        Beat.JOKER_LAPSES: _("{name}'s red joker goes unused.", name=name),
+        Beat.INTERRUPTS: _("{name} cuts in ahead of {other}.", name=name, other=other),
+        Beat.ACTS_AT_ONCE: _("{name} acts at the same moment as {other}.", name=name, other=other),
+        Beat.TOO_SLOW: _("{name} is too slow to interrupt {other}.", name=name, other=other),
+        Beat.LOSES_CARD: _("{name} loses a card.", name=name),
+        Beat.LOSES_ACTION: _("{name} does not get to act.", name=name),
+        Beat.SURPRISED: _("{name} is caught by surprise, and loses the round.", name=name),
+        Beat.STILL_SHAKEN: _("{name} has yet to get over the surprise.", name=name),
+        Beat.RETARGETS: _("{name} turns to {other}.", name=name, other=other),
+    }
+
+
+def _of_deeds(name: str, other: Name, n: int, m: int, most: int) -> dict[Beat, Phrase]:
+    yards, rounds = word_yards(n), f"{m}/{most}"
+    return {
+        Beat.READIES: _("{name} gets ready to fire: {weapon}.", name=name, weapon=other),
+        Beat.DRAWS: _("{name} draws: {weapon}.", name=name, weapon=other),
+        Beat.DRAWS_SLOWLY: _("{name} draws, but too slowly to attack.", name=name),
+        Beat.DROPS_WEAPON: _("{name} drops the weapon.", name=name),
+        Beat.CANNOT_COCK: _("{name} cannot cock the rifle with one hand.", name=name),
+        Beat.RELOADS: _(
+            "{name} loads {count}: {weapon} {rounds}.",
+            name=name,
+            count=n,
+            weapon=other,
+            rounds=rounds,
+        ),
+        Beat.MOVES: _("{name} moves up to {yards}.", name=name, yards=yards),
+        Beat.RUNS: _("{name} runs up to {yards}.", name=name, yards=yards),
+        Beat.PUSHES: _(
+            "{name} picks up the pace: {yards} (+{die}).", name=name, yards=yards, die=m
+        ),
+        Beat.SPURS: _(
+            "{name} covers {yards} (+{die}), for 1 of the animal's Wind.",
+            name=name,
+            yards=yards,
+            die=m,
+        ),
+        Beat.LIES_DOWN: _("{name} drops to the ground.", name=name),
+        Beat.STANDS: _("{name} stands up.", name=name),
+        Beat.TAKES_COVER: _("{name} takes cover, of armor {level}.", name=name, level=n),
+        Beat.DOES: joined(": ", [name, italic(other)]),
+        Beat.STRAY_BULLET: _("A stray bullet finds {name} (d6: {die}).", name=name, die=n),
+        Beat.THROW_LANDS: _("It lands {yards} off, toward {hour} o'clock.", yards=yards, hour=m),
+        Beat.UNNERVED: _("{name} is unnerved, which spoils the next action.", name=name),
+        Beat.DISTRACTED: _("{name} is distracted, which spoils the next action.", name=name),
+        Beat.BROKEN: _("{name} is broken, which spoils the next action.", name=name),
+    }
+
+
+def _of_the_body(name: str, n: int) -> dict[Beat, Phrase]:
+    return {
+        Beat.CANCELS: _.plural("That cancels {count} wound.", "That cancels {count} wounds.", n),
+        Beat.STUNNED: _("{name} is stunned.", name=name),
+        Beat.RECOVERS: _("{name} shakes off the stun.", name=name),
+        Beat.KNOCKED_OUT: _.plural(
+            "{name} passes out for {count} hour.",
+            "{name} passes out for {count} hours.",
+            n,
+            name=name,
+        ),
+        Beat.WAKES: _("{name} comes round.", name=name),
+        Beat.WINDED: _("{name} is winded, and goes down.", name=name),
+        Beat.BREATHES: _("{name} can act again.", name=name),
+        Beat.BLEEDS: _("{name} is bleeding.", name=name),
+        Beat.STAUNCHED: _("{name} stops bleeding.", name=name),
+        Beat.LEFT_BLEEDING: _("{name} is still bleeding, and gets no Wind back.", name=name),
+        Beat.TENDED: _("{name} will have all their Wind back in 5 minutes.", name=name),
+        Beat.NECK_BREAKS: _("{name}'s neck breaks.", name=name),
+        Beat.DOUSES: _("{name} puts out the fire.", name=name),
+        Beat.OUT_OF_PERIL: _("{name} is out of danger.", name=name),
+        Beat.DYING: _("{name} takes a mortal wound. The Marshal has the last word.", name=name),
+        Beat.DIES: _("{name} dies.", name=name),
+        Beat.SURVIVES: _("{name} pulls through.", name=name),
+        Beat.HEALED: _("{name} is healed of everything.", name=name),
+    }
+
+
+def _of_a_duel(name: str, n: int) -> dict[Beat, Phrase]:
+    rattled = {
+        DISTRACTED: _("{name} is unnerved, which spoils the draw and the shot.", name=name),
+        BROKEN: _("{name} is broken, which spoils the draw and the shot.", name=name),
+    }
+    return {
+        Beat.HOLDS: _("{name} holds the card.", name=name),
+        Beat.GOES_FOR_GUN: _("{name} goes for the gun!", name=name),
+        Beat.MUST_DRAW: _("{name} will not back down, and must draw on the next card.", name=name),
+        Beat.BACKS_DOWN: _("{name} flees.", name=name) if n else _("{name} backs down.", name=name),
+        Beat.RATTLED: rattled.get(n, _("{name} is distracted, which spoils the draw.", name=name)),
+        Beat.FIRES_FIRST: _("Both fire at once.") if n else _("{name} fires first.", name=name),
+        Beat.NO_SHOT: _("{name} gets no shot off.", name=name),
+    }
+
+
+@views.fact(Happened)
+def happened(fact: Happened, scene: Scene) -> Iterator[Post]:
+    name, beat, (n, m, most) = fact.who.name, fact.beat, (*fact.numbers, 0, 0, 0)[:3]
+    sentences = {
+        **_of_cards(name, fact.other, n),
+        **_of_deeds(name, fact.other, n, m, most),
+        **_of_the_body(name, n),
+        **_of_a_duel(name, n),
+    }
+    line = spaced(sentences[beat], italic(fact.other) if beat in _WITH_WORDS else None)
+    own_action = (fact.cards and beat is not Beat.LOSES_CARD) or beat in (
+        Beat.RETARGETS,
+        Beat.BLEEDS,
+    )
+    yield told(
+        scene,
+        fact.who,
+        dotted(faces(fact.cards), line),
+        _ICONS.get(beat, ""),
+        follows=not own_action,
+    )
+    if beat is Beat.WINDED:
+        yield from _second_wind(scene, fact.who)
+
+
+def _second_wind(scene: Scene, who: Subject) -> Iterator[Post]:
+    character = living(scene.state, who.id)
+    if character is None or character.player is None or is_up(character):
+        return
+    buttons = [
+        [
+            Button(
+                spaced(ICONS[chip], _("{count} Wind", count=WIND_PER_WORTH * worth(chip))),
+                Invoke("spend", f"{handle(character)} {chip} wind"),
+            )
+            for chip in Colour
+            if chip in held(scene.state, character)
+        ]
+    ]
+    if buttons[0]:
+        headline = _(
+            "{name} is winded. A chip brings Wind back; nobody waits for it.", name=who.name
+        )
+        health = word_health(scene.state, character, wind=True)
+        yield Post(headline, health, Privately((character.player,)), buttons, notify=True)
+
+
+@views.fact(Positioned)
+def positioned(fact: Positioned, scene: Scene) -> Iterator[Post]:
+    stance = word_position(fact.position) or _("in the open")
+    yield told(scene, fact.who, joined(": ", [fact.who.name, stance]), "📍")
+
+
+@views.fact(HandChanged)
+def hand_changed(fact: HandChanged, scene: Scene) -> Iterator[Post]:
+    name, character = fact.who.name, scene.state.find(Character, fact.who.id)
+    headline = _("The Marshal takes a card from {name}.", name=name)
+    if fact.given:
+        headline = _("The Marshal gives {name} a card.", name=name)
+    yield Post(headline)
+    if character and character.player is not None:
+        yield Post(headline, faces([fact.card]), Privately((character.player,), secret=True))
+
+
+@views.fact(OrderGiven)
+def ordered(fact: OrderGiven, scene: Scene) -> Iterator[Post]:
+    order = joined(": ", [ORDER_WORDS[fact.order], VALUE_WORDS[fact.value]])
+    later = fact.order == "attitude" and scene.state.find(Fight)
+    details = _("It counts from the next round.") if later else None
+    to = scene.directors(secret=True) if fact.secret else Place.HERE
+    yield Post(dotted(listed(fact.names), order), details, to, icon="📋")

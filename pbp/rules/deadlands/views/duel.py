@@ -1,0 +1,166 @@
+"""A duel's tracker and its questions. Nobody sees the signal until the count reaches it."""
+
+from collections.abc import Iterator, Sequence
+
+from pbp.api import (
+    Button,
+    Card,
+    Character,
+    Choose,
+    Invoke,
+    Phrase,
+    Post,
+    Scene,
+    Views,
+    bold,
+    dotted,
+    grid,
+    lines,
+    listed,
+    signed,
+    spaced,
+)
+from pbp.rules.deadlands.cards import faces
+from pbp.rules.deadlands.fight.attacks import word_yards
+from pbp.rules.deadlands.fight.declaring import Declared
+from pbp.rules.deadlands.fight.deeds import WILLS
+from pbp.rules.deadlands.fight.duel import (
+    DRAW,
+    HOLD,
+    Duel,
+    DuelBegan,
+    DuelEnded,
+    Duellist,
+    Nerve,
+    SignalShown,
+    Standoff,
+    Stare,
+    duellists,
+)
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import knack, sheet_of
+from pbp.rules.deadlands.views.tracker import word_fighter
+from pbp.rules.deadlands.vocabulary import VERB_WORDS
+from pbp.rules.deadlands.wording import _
+
+views = Views()
+
+_USES = {
+    HOLD: _("Hold"),
+    DRAW: _("Go for the gun"),
+    **{verb.value: VERB_WORDS[verb] for verb in WILLS},
+}
+
+
+@views.card(Duel)
+def tracker(duel: Duel, scene: Scene) -> Card:
+    def entry(character: Character) -> Phrase:
+        held = scene.state.get(Duellist, character.id).held
+        cards = _.plural("holds {count}", "holds {count}", held) if held and not duel.over else None
+        return dotted(word_fighter(scene, character), cards)
+
+    kind = _("Timed duel") if duel.timed else _("Staredown")
+    terms = dotted(word_yards(duel.yards), _("deal {number}", number=duel.deal))
+    buttons = [
+        Button(_("Show me my turn"), Invoke("pending", "mine")),
+        Button(_("End the duel"), Invoke("duel", "end")),
+    ]
+    return Card(
+        bold(spaced("🤠", kind)),
+        lines(terms, *map(entry, duellists(scene.state)), _word_first(duel.first)),
+        [buttons],
+        ending=_("The duel is over."),
+    )
+
+
+def _word_first(names: Sequence[str]) -> Phrase | None:
+    return _("First to go for the gun: {names}.", names=listed(names)) if names else None
+
+
+@views.card(Stare)
+def stare(question: Stare, scene: Scene) -> Card:
+    """Always secret, since the rival must not see the plan either."""
+    state, character = scene.state, scene.character(question.character)
+    cards, position = question.cards(state), len(question.uses)
+    entries = (
+        spaced(
+            "👉" if n == position else "▸",
+            f"{faces([card])}:",
+            _USES[(*question.uses, *[HOLD] * len(cards))[n]],
+        )
+        for n, card in enumerate(cards)
+    )
+
+    def button(use: str) -> Button:
+        dice = str(knack(sheet_of(character), use).pool) if use in WILLS else None
+        penalty = sum(n for _name, n in knack(sheet_of(character), use).modifiers) if dice else 0
+        label = spaced(_USES[use], dice, signed(penalty) if penalty else None)
+        return Button(label, Choose(f"use:{position}:{use}"))
+
+    uses = map(button, question.choices(state) if position < len(cards) else ())
+    back = [Button(_("‹ Back"), Choose(f"back:{position - 1}"))] if position else []
+    bonus = signed(setting_of(state).modifiers["held"])
+    return Card(
+        bold(_("Duel: what does {name} do on each card?", name=character.name)),
+        lines(
+            *entries,
+            _(
+                "Each card held is {bonus} to quick draw. A test of wills can spoil your rival's.",
+                bonus=bonus,
+            ),
+            _("Whoever holds none is slow on the draw."),
+        ),
+        [*grid(uses, 2), [*back, Button(_("Send"), Choose("go"))]],
+        ending=_("Declared.") if scene.happened(Declared) else None,
+        discreet=True,
+    )
+
+
+@views.card(Nerve)
+def nerve(question: Nerve, scene: Scene) -> Card:
+    name = scene.character(question.character).name
+    draw, yielding = _("Draw on my next card"), _("Back down")
+    if question.now:
+        draw, yielding = _("Go for the gun now"), _("Flee")
+    return Card(
+        bold(_("{name}'s nerve is going", name=name)),
+        _("There is no more waiting. Whoever goes for the gun first answers to the law."),
+        [[Button(draw, Choose(DRAW)), Button(yielding, Choose("yield"))]],
+        ending=_("Decided."),
+        task=_("to decide"),
+    )
+
+
+@views.card(Standoff)
+def standoff(question: Standoff, scene: Scene) -> Card:
+    labels = {
+        "stop": _("End the duel"),
+        "fight": _("Go on as a fight"),
+        "deal": _("Deal again"),
+        DRAW: _("Both draw now"),
+    }
+    title = _("Three deals, and nobody has drawn. What now?")
+    return Card(
+        bold(_("The duel is decided. What now?") if scene.state.get(Duel).over else title),
+        lines(*(word_fighter(scene, one) for one in duellists(scene.state))),
+        grid((Button(labels[one], Choose(one)) for one in question.choices(scene.state)), 2),
+        ending=_("Decided."),
+        task=_("to decide"),
+    )
+
+
+@views.fact(DuelBegan)
+def began(fact: DuelBegan, scene: Scene) -> Iterator[Post]:
+    yield Post(
+        bold(_("{names} face each other.", names=listed(fact.names))), icon="🤠", notify=True
+    )
+
+
+@views.fact(SignalShown)
+def signalled(fact: SignalShown, scene: Scene) -> Iterator[Post]:
+    yield Post(bold(_("The signal: {card}. Both draw!", card=faces([fact.card]))), icon="🔔")
+
+
+@views.fact(DuelEnded)
+def ended(fact: DuelEnded, scene: Scene) -> Iterator[Post]:
+    yield Post(_("The duel is over."), _word_first(fact.first), icon="🤠")

@@ -1,0 +1,367 @@
+"""Declaring a round's plan, and the Marshal's approval of them all."""
+
+from collections.abc import Iterator, Sequence
+
+from pbp.api import (
+    Button,
+    Card,
+    Character,
+    Choose,
+    Invoke,
+    Phrase,
+    Post,
+    Refusal,
+    Rows,
+    Scene,
+    Selection,
+    State,
+    Views,
+    attempt,
+    bands,
+    bold,
+    dotted,
+    grid,
+    group_handle,
+    italic,
+    joined,
+    lines,
+    listed,
+    percent,
+    signed,
+    spaced,
+    toggle,
+    word_group,
+    word_option,
+)
+from pbp.rules.deadlands.body.medicine import ailments
+from pbp.rules.deadlands.cards import faces, hand_of
+from pbp.rules.deadlands.dice import Outcome, odds
+from pbp.rules.deadlands.fight.actions import checks_for
+from pbp.rules.deadlands.fight.attacks import word_yards
+from pbp.rules.deadlands.fight.declaring import (
+    MAIN,
+    MANNERS,
+    OTHERS,
+    TOGGLED_MANNERS,
+    WEAPONS,
+    WHO,
+    Declare,
+    Declared,
+    options_for,
+)
+from pbp.rules.deadlands.fight.deeds import BEADS, WILLS, Deed, Verb, forbidden
+from pbp.rules.deadlands.fight.fighters import (
+    Fight,
+    Fighter,
+    enemies_of,
+    fighters,
+    has_in_hand,
+    round_of,
+)
+from pbp.rules.deadlands.fight.plans import Plan, ensure_possible, schedule, warnings_of
+from pbp.rules.deadlands.fight.review import Review, Reviewed, asked_options, unapproved
+from pbp.rules.deadlands.gear import weapons_of
+from pbp.rules.deadlands.position import Flag
+from pbp.rules.deadlands.rolling import terms_of
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import has_flag, position_of
+from pbp.rules.deadlands.views.phrases import (
+    word_count,
+    word_hand,
+    word_health,
+    word_loaded,
+    word_position,
+)
+from pbp.rules.deadlands.vocabulary import GAIT_WORDS, MANNER_WORDS, VERB_WORDS
+from pbp.rules.deadlands.wording import _
+
+views = Views()
+
+_BACK = _("‹ Back")
+_MOST_BUTTONS = 24
+_OTHER_VERBS = (
+    *(Verb.RELOAD, Verb.SPEEDLOAD, Verb.DRAW, Verb.SLEEVE, Verb.MOVE, Verb.RUN, Verb.PUSH),
+    *(Verb.COVER, Verb.PRONE, Verb.STAND, Verb.DOUSE, Verb.PASS),
+)
+
+
+def word_deed(scene: Scene, character: Character, deed: Deed, plan: Plan) -> Phrase:
+    state = scene.state
+    targets = listed(one.name for id in deed.targets if (one := state.find(Character, id)))
+    weapon = setting_of(state).weapons.get(deed.weapon)
+    words = {**MANNER_WORDS, **GAIT_WORDS}
+    return dotted(
+        spaced(VERB_WORDS.get(deed.verb), targets, scene.skill(deed.skill) if deed.skill else None),
+        weapon.name if weapon else None,
+        joined(", ", (words.get(manner) for manner in deed.manners)),
+        None if deed.yards is None else word_yards(deed.yards),
+        joined(", ", (word_option(scene, option) for option in deed.options)),
+        italic(deed.text),
+        *_chances(scene, character, deed, running=any(one.verb is Verb.RUN for one in plan)),
+    )
+
+
+def _chances(scene: Scene, character: Character, deed: Deed, *, running: bool) -> Iterator[Phrase]:
+    """As things stand, with any run that the plan has yet to make."""
+    state = scene.state
+    for check in [] if forbidden(state, character, deed) else checks_for(state, character, deed):
+        tried = attempt(state, check, Selection(deed.options))
+        pool, modifier, target, _rival = terms_of(state, tried)
+        if running and not has_flag(character, Flag.RUNNING):
+            modifier += setting_of(state).modifiers["running"]
+        chances = odds(pool, modifier, target)
+        success = 1 - chances[Outcome.BUST] - chances[Outcome.FAILURE]
+        dice = spaced(str(pool), signed(modifier) if modifier else None)
+        yield _("{dice} for {tn}: {chance}", dice=dice, tn=target, chance=bold(percent(success)))
+
+
+def word_plan(scene: Scene, character: Character, plan: Plan, *, with_cards: bool) -> Phrase:
+    def entry(deed: Deed, cards: Sequence[str], lacking: int) -> Phrase:
+        head = faces(cards) if with_cards and cards else None
+        carried = _.plural("needs {count} more card", "needs {count} more cards", lacking)
+        said = word_deed(scene, character, deed, plan)
+        return dotted(spaced("▸", head and f"{head}:", said), carried if lacking else None)
+
+    rows = [entry(*row) for row in schedule(scene.state, character, plan)]
+    return lines(*rows) if rows else spaced("▸", VERB_WORDS[Verb.PASS])
+
+
+def _word_actor(scene: Scene, question: Declare, character: Character, *, private: bool) -> Phrase:
+    state, hand = scene.state, hand_of(scene.state, character)
+    plan, focus = question.plans[character.id], question.focused(state)
+    picked = "👉" if character in focus and len(focus) < len(question.actors(state)) else None
+    weapon = next((deed.weapon for deed in reversed(plan) if deed.weapon), "")
+    weapon = weapon if weapon in setting_of(state).weapons else weapons_of(state, character)[0]
+    return lines(
+        dotted(
+            spaced(picked, bold(character.name)),
+            word_hand(hand) if private else word_count(hand),
+            word_loaded(state, character, weapon),
+            word_health(state, character, wind=True),
+            word_position(position_of(character)),
+        ),
+        word_plan(scene, character, plan, with_cards=private),
+    )
+
+
+@views.card(Declare)
+def declaration(question: Declare, scene: Scene) -> Card:
+    state, actors = scene.state, question.actors(scene.state)
+    hint, rows = _PAGES.get(question.page, _targets_page)(scene, question)
+    if question.page != MAIN:
+        rows = [*rows, [Button(_BACK, Choose(f"page:{MAIN}"))]]
+    lapsed = any(state.get(Fighter, one.id).lapsed for one in actors)
+    enemies = enemies_of(state, actors[0])[:_MOST_BUTTONS]
+
+    def body(*, private: bool) -> Phrase:
+        own = (_word_actor(scene, question, one, private=private) for one in actors)
+        facing = lines(*(_word_enemy(scene, one) for one in enemies)) if private else None
+        again = _("The plan no longer applies.") if lapsed else None
+        return joined("\n\n", [lines(again, *own), facing, hint])
+
+    names = listed(map(word_group, bands(actors)))
+    sent = any(actors[0].name in fact.names for fact in scene.happened(Declared))
+    return Card(
+        bold(_("Round {round}: {names} to declare", round=question.round, names=names)),
+        body(private=True),
+        rows,
+        ending=_("Declared.") if sent else None,
+        table_body=body(private=False),
+        discreet=any(one.npc for one in actors),
+    )
+
+
+def _word_enemy(scene: Scene, enemy: Character) -> Phrase | None:
+    """Only those with something to weigh."""
+    health = word_health(scene.state, enemy, wind=not enemy.npc)
+    position = word_position(position_of(enemy))
+    return dotted(enemy.name, health, position) if health or position else None
+
+
+def _adding(scene: Scene, question: Declare, label: Phrase, verb: str, target: int = 0) -> Button:
+    position = max(question.position(scene.state, one) for one in question.focused(scene.state))
+    return Button(label, Choose(f"add:{position}:{verb}:{target}"))
+
+
+def _last(scene: Scene, question: Declare) -> tuple[Character, Deed | None]:
+    """The deed that manoeuvres and weapons apply to."""
+    first = question.focused(scene.state)[0]
+    return first, next(reversed(question.plans[first.id]), None)
+
+
+def _main_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
+    state, (first, last) = scene.state, _last(scene, question)
+    enemies, focused = enemies_of(state, first)[:_MOST_BUTTONS], question.focused(state)
+    attacks = [
+        _adding(scene, question, spaced(VERB_WORDS[Verb.ATTACK], one.name), Verb.ATTACK, one.id)
+        for one in enemies
+    ]
+    if len(focused) > 1 and len(enemies) > 1:
+        attacks.append(_adding(scene, question, _("Spread out"), Verb.ATTACK))
+    chosen = {option.key for option in last.options} if last else set()
+    options = options_for(state, first, last)[:_MOST_BUTTONS] if last else []
+    pages = {
+        MANNERS: _("Manoeuvre…") if last and last.verb is Verb.ATTACK else None,
+        WEAPONS: _("Weapon…") if last and last.weapon else None,
+        OTHERS: _("Other action…"),
+        WHO: _("For whom…") if len(question.actors(state)) > 1 else None,
+    }
+    longest = max(len(question.plans[one.id]) for one in focused)
+    rows = [
+        *grid(attacks, 2),
+        *([toggle(word_option(scene, one), one.key, on=one.key in chosen)] for one in options),
+        *grid((Button(label, Choose(f"page:{id}")) for id, label in pages.items() if label), 2),
+        [
+            *([Button(_("Take back the last"), Choose(f"back:{longest - 1}"))] if longest else []),
+            Button(_("Standing orders"), Invoke("orders", group_handle(first))),
+        ],
+        [Button(_("Send"), Choose("go"))],
+    ]
+    suggested = last and all(one.id in question.tentative for one in focused)
+    hint = _("That is a suggestion: send it, or tap something else in its place.")
+    more = _("An attack at the end of a plan goes on for every card that is left.")
+    return hint if suggested else more if not state.get(Fight).by_card else None, rows
+
+
+def _allows(state: State, character: Character, plan: Plan, deed: Deed) -> bool:
+    try:
+        ensure_possible(state, character, deed, plan)
+    except Refusal:
+        return False
+    return True
+
+
+def _manners_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
+    state, (first, last) = scene.state, _last(scene, question)
+    if last is None or last.verb is not Verb.ATTACK or forbidden(state, first, last):
+        return None, []
+    prices = setting_of(state).modifiers
+    prices = {**prices, **{bead: prices["bead"] * n for n, bead in enumerate(BEADS, 1)}}
+    toggles = [
+        toggle(
+            spaced(MANNER_WORDS[key], signed(prices[key]) if key in prices else None), key, on=on
+        )
+        for key in TOGGLED_MANNERS
+        if (on := key in last.manners) or not forbidden(state, first, last.with_manner(key))
+        if key != "quickdraw" or on or not has_in_hand(state, first, last.weapon)
+    ]
+    further = [
+        toggle(_("Also {name}", name=one.name), f"t{one.id}", on=one.id in last.targets)
+        for one in enemies_of(state, first)[:_MOST_BUTTONS]
+        if last.among(("fan", "two-guns")) and one.id not in last.targets[:1]
+    ]
+    rows = [*grid(toggles, 2), *grid(further, 2), [Button(_("Send"), Choose("go"))]]
+    return _("These apply to the last attack in the plan."), rows
+
+
+def _weapons_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
+    state, first = scene.state, _last(scene, question)[0]
+    own = weapons_of(state, first)
+    ids = dict.fromkeys([*own, *(setting_of(state).weapons if first.npc else ())])
+    buttons = [Button(word_loaded(state, first, id), Choose(f"weapon:{id}")) for id in ids]
+    return _("With what?"), grid(buttons[:_MOST_BUTTONS], 2)
+
+
+def _others_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
+    state, first = scene.state, _last(scene, question)[0]
+    earlier = question.plans[first.id][: question.position(state, first)]
+    weapon, prone = weapons_of(state, first)[0], has_flag(first, Flag.PRONE)
+    pointless = {
+        Verb.STAND: not prone,
+        Verb.PRONE: prone,
+        Verb.DRAW: has_in_hand(state, first, weapon),
+        Verb.COVER: bool(position_of(first).cover),
+    }
+    plain = [
+        _adding(scene, question, VERB_WORDS[verb], verb)
+        for verb in _OTHER_VERBS
+        if not pointless.get(verb)
+        if _allows(state, first, earlier, question.deed(state, first, verb, 0))
+    ]
+    aimed = (
+        Button(joined("", [VERB_WORDS[verb], "…"]), Choose(f"page:{verb}"))
+        for verb in (*WILLS, Verb.TREAT)
+        if _targets_of(state, first, verb)
+    )
+    hint = _("Moving takes no card. For anything else, type it: /act kicks the table over")
+    return hint, grid([*plain, *aimed], 2)
+
+
+def _targets_of(state: State, character: Character, verb: str) -> list[Character]:
+    if verb == Verb.TREAT:
+        return [one for one in fighters(state) if ailments(state, one)]
+    return enemies_of(state, character)
+
+
+def _targets_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
+    verb = Verb(question.page)
+    targets = _targets_of(scene.state, _last(scene, question)[0], verb)[:_MOST_BUTTONS]
+    labels = ((spaced(VERB_WORDS[verb], one.name), one.id) for one in targets)
+    return None, grid((_adding(scene, question, label, verb, id) for label, id in labels), 2)
+
+
+def _who_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
+    actors = question.actors(scene.state)
+    groups = [band for band in bands(actors) if 1 < len(band) < len(actors)]
+    buttons = [
+        Button(_("Everyone"), Choose("who:all:0")),
+        *(Button(word_group(band), Choose(f"who:band:{band[0].id}")) for band in groups),
+        *(Button(one.name, Choose(f"who:one:{one.id}")) for one in actors),
+    ]
+    return _("Whom should the buttons be for?"), grid(buttons[: 2 * _MOST_BUTTONS], 2)
+
+
+_PAGES = {
+    MAIN: _main_page,
+    MANNERS: _manners_page,
+    WEAPONS: _weapons_page,
+    OTHERS: _others_page,
+    WHO: _who_page,
+}
+
+
+@views.card(Review)
+def review(question: Review, scene: Scene) -> Card:
+    """It never names a card: the Marshal's own characters are in the fight."""
+    state, waiting = scene.state, unapproved(scene.state)
+
+    def entry(character: Character) -> Phrase:
+        plan = question.granted(state, character)
+        warnings = (why for deed in plan for why in warnings_of(state, character, deed))
+        return lines(
+            dotted(bold(character.name), word_count(hand_of(state, character))),
+            word_plan(scene, character, plan, with_cards=False),
+            *(spaced("⚠️", why) for why in warnings),
+        )
+
+    options = [
+        [toggle(dotted(who.name, word_option(scene, option)), key, on=key not in question.struck)]
+        for key, (who, option) in asked_options(state).items()
+    ]
+    returns = (
+        Button(_("Return to {name}", name=one.name), Choose(f"return:{one.id}")) for one in waiting
+    )
+    return Card(
+        bold(_("Round {round}: the posse's plans", round=round_of(state).id)),
+        lines(*map(entry, waiting)),
+        [
+            *options[:_MOST_BUTTONS],
+            [Button(_("Approve"), Choose("go"))],
+            *grid(returns, 2)[:_MOST_BUTTONS],
+        ],
+        ending=_("Decided.") if scene.happened(Reviewed) else None,
+        task=_("to approve"),
+    )
+
+
+@views.fact(Declared)
+def declared(fact: Declared, scene: Scene) -> Iterator[Post]:
+    yield Post(_("Declared: {names}.", names=listed(fact.names)), sent=False)
+
+
+@views.fact(Reviewed)
+def reviewed(fact: Reviewed, scene: Scene) -> Iterator[Post]:
+    if fact.returned:
+        yield Post(_("The Marshal asks {name} for another plan.", name=fact.returned))
+    else:
+        yield Post(_("The plans are approved."), sent=False)
