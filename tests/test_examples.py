@@ -1,5 +1,6 @@
 """The example campaigns play from start to end, and tell the story that their comments promise."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -57,3 +58,22 @@ def test_a_month_long_campaign(new_table, name):
     assert all(draw.scripted for event in table.events for draw in event.draws)
     assert len(table.facts(CheckRolled)) > 5
     table.assert_log_is_the_truth()
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "moments"),
+    [
+        (
+            "gunfight",
+            "en",
+            ["Round 2", "That cancels 1 wound", "The fight is over", "guts: unhurt"],
+        ),
+        ("duelos", "es", ["La señal: 4♠", "Duelo de miradas", "arma primero: La Güera"]),
+    ],
+)
+def test_a_gunfight_and_both_duels(new_table, name, language, moments):
+    table = new_table(language=language)
+    heard = table.play((ROOT / "examples" / f"{name}.pbp").read_text("utf-8"))
+    assert "✗" not in heard.toast
+    assert re.search(".*".join(map(re.escape, moments)), heard["table"], re.DOTALL)
+    assert all(draw.scripted for event in table.events for draw in event.draws)

@@ -4,7 +4,6 @@ import random
 from datetime import datetime, timedelta
 
 import pytest
-from sqlalchemy import update
 
 from pbp.api import Character, Check, Prompt
 from pbp.game.flows import Frame, addressees
@@ -12,7 +11,6 @@ from pbp.game.schedule import timers
 from pbp.game.state import Status
 from pbp.service.timing import is_abandoned
 from pbp.store import cards
-from pbp.store.schema import seeds
 
 PEOPLE = ["marta", "ana", "bob", "eve"]
 DIRECTING = """check {c} {skill}; +1 Edge|check {c}, {c} {skill} hard|check all {skill}
@@ -89,9 +87,7 @@ def assert_sound(table):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_random_game_stays_sound(table, seed):
     chance = random.Random(seed)
-    id = table.game.id
-    fixed = update(seeds).where(seeds.c.game_id == id).values(secret=chance.randbytes(32))
-    table.database.run_blocking(lambda db: db.execute(fixed))
+    table.fix_seeds(chance.randbytes(32))
     table.play("eve> /character Kid spades 4")
     for _step in range(150):
         kind = chance.random()

@@ -9,6 +9,7 @@ from typing import assert_never
 
 from pbp.api import File, Incoming, Message, RuleSystem, Run
 from pbp.cli.script import Fix, Line, Press, Say, Wait
+from pbp.game.dice import Script
 from pbp.game.text import Refusal, _, joined
 from pbp.service.engine import Engine
 from pbp.store import timers
@@ -37,6 +38,10 @@ class Stage:
         self._runner.run(self._engine.recover([terminal]))
         self._host = self._runner.run(self._engine.attach(terminal))
 
+    @property
+    def script(self) -> Script:
+        return self._engine.script
+
     def now(self) -> datetime:
         return (self._start or datetime.now(UTC)) + self._waited
 
@@ -49,8 +54,8 @@ class Stage:
             case Press(name, label):
                 return self.receive(self.terminal.press(name, label) or self._missing(line), name)
             case Fix(faces, cards):
-                self._engine.script.faces.extend(faces)
-                self._engine.script.cards.extend(cards)
+                self.script.faces.extend(faces)
+                self.script.cards.extend(cards)
             case Wait(span):
                 return self._wait(span)
             case _:

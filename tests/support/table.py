@@ -2,15 +2,20 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from uuid import uuid4
+
+from sqlalchemy import update
 
 from pbp.api import Character, Chat, CheckRolled, Pressed, Sender, State
 from pbp.cli import plugins
 from pbp.cli.script import Fix, parse_line
 from pbp.cli.settings import open_database
 from pbp.cli.stage import Stage
+from pbp.game.dice import Stream
 from pbp.game.events import replay
 from pbp.store import games, timers
+from pbp.store.schema import seeds
 from pbp_adapters.terminal import TerminalAdapter
 
 START = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -69,6 +74,10 @@ class Chats(TerminalAdapter):
         return self.refusals.get(outgoing.chat.id) or await super().deliver(outgoing)
 
 
+def _execute(statement, db):
+    db.execute(statement)
+
+
 class Table:
     def __init__(self, path, *, language=None, systems=SYSTEMS, strangers=()):
         self._url, self._systems = f"sqlite:///{path}", systems
@@ -123,6 +132,19 @@ class Table:
     def timers(self):
         id = self.game.id
         return self.database.run_blocking(lambda db: timers.of_game(db, id))
+
+    def fix_seeds(self, seed):
+        """So that the dice which a test leaves to chance are the same on every run."""
+        game = seeds.c.game_id == self.game.id
+        for stream in Stream:
+            fixed = update(seeds).where(game, seeds.c.stream == stream.value)
+            self.database.run_blocking(
+                partial(_execute, fixed.values(secret=seed + stream.encode()))
+            )
+
+    def set_house_rules(self, folder, text):
+        (folder / "house.toml").write_text(text, "utf-8")
+        return self.play(f"marta> :file {folder / 'house.toml'}")
 
     def character(self, name):
         return next(one for one in self.state.all(Character) if name in one.name)

@@ -101,4 +101,5 @@ def narrate(
     other: Name = "",
     cards: Sequence[str] = (),
 ) -> None:
-    draft.tell(Happened(Subject.of(character), beat, numbers, other, tuple(cards)))
+    """A yes or a no among the numbers is stored as 1 or 0."""
+    draft.tell(Happened(Subject.of(character), beat, tuple(map(int, numbers)), other, tuple(cards)))
