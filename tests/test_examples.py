@@ -66,7 +66,7 @@ def test_a_month_long_campaign(new_table, name):
         (
             "gunfight",
             "en",
-            ["Round 2", "That cancels 1 wound", "The fight is over", "guts: unhurt"],
+            ["That cancels 1 wound", "Round 2", "The fight is over", "guts: unhurt"],
         ),
         ("duelos", "es", ["La señal: 4♠", "Duelo de miradas", "arma primero: La Güera"]),
     ],

@@ -46,11 +46,12 @@ def assert_all_accounted_for(state):
     assert out + Counter(pot(state)) == {"white": 50, "red": 25, "blue": 10}
 
 
-def assert_nothing_is_given_away(game, before):
+def assert_nothing_is_given_away(game, before, paid):
     """A prompt names only its reader's cards, and a post only those that have been played."""
     state, scene = game.state, game.scene()
     spent = {card for one in (before, state) for deck in one.all(Deck) for card in deck.discards}
-    spent |= {card for fighter in before.all(Fighter) for card in fighter.paid}
+    paid |= {card for fighter in before.all(Fighter) for card in fighter.paid}
+    spent |= paid
     spent |= {fact.card for fact in scene.happened(SignalShown)}
     if scene.happened(Dealt) or not state.all(Deck):
         spent |= {card for hand in before.all(Hand) for card in hand.every}
@@ -126,12 +127,12 @@ def play_out(seed, *, watched):
     """Returns the kinds of question that it put."""
     chance, game, kinds = random.Random(seed), Bare(seed), set()
     begin(game, chance)
-    before = game.state
+    before, paid = game.state, set()
     for _step in range(STEPS):
         assert_all_accounted_for(game.state)
         assert game.event is None or decode(encode(game.event), Event) == game.event
         if watched:
-            assert_nothing_is_given_away(game, before)
+            assert_nothing_is_given_away(game, before, paid)
         if not game.owed():
             break
         prompt, before, game.event = chance.choice(game.owed()), game.state, None
