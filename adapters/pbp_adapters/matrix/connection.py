@@ -1,0 +1,79 @@
+"""Wires the adapter's parts around one login."""
+
+import logging
+import math
+from http import HTTPStatus
+
+from aiohttp import ContentTypeError
+from mautrix.errors import MatrixConnectionError, MatrixRequestError
+
+from pbp.api import Delivery, Host, Outgoing, TryLater
+from pbp_adapters.matrix.commands import Commands
+from pbp_adapters.matrix.errands import Errands
+from pbp_adapters.matrix.errors import persist, status_of
+from pbp_adapters.matrix.hearing import Hearing
+from pbp_adapters.matrix.homeserver import Homeserver
+from pbp_adapters.matrix.membership import Membership
+from pbp_adapters.matrix.picking import Picking
+from pbp_adapters.matrix.rooms import DirectRooms
+from pbp_adapters.matrix.sending import Outbound
+from pbp_adapters.matrix.settings import Settings, not_a_homeserver
+from pbp_adapters.matrix.syncing import Syncing
+from pbp_adapters.matrix.timing import Timing
+
+_log = logging.getLogger(__name__)
+
+_REFUSED = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+_NO_SUCH_PAGE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
+
+
+class Connection:
+    def __init__(self, settings: Settings, timing: Timing, host: Host) -> None:
+        self._settings = settings
+        self._timing = timing
+        self._ready = False
+        commands = Commands(host.menus())
+        server = self._server = Homeserver(settings, timing)
+        directs = self._directs = DirectRooms(server)
+        errands = self._errands = Errands(timing)
+        outbound = self._outbound = Outbound(server, directs, commands)
+        picking = Picking(server, directs, outbound, errands, host)
+        membership = Membership(server, directs, outbound, errands, host)
+        hearing = Hearing(server, commands, picking, host)
+        self._syncing = Syncing(server, directs, membership, hearing, timing)
+
+    async def open(self) -> None:
+        for step in (self._log_in, self._directs.load, self._syncing.prepare):
+            await persist(step, self._timing, most_faults=math.inf)
+        self._ready = True
+        _log.info("Connected to Matrix as %s", self._server.me)
+
+    async def listen(self) -> None:
+        await self._syncing.run()
+
+    async def deliver(self, outgoing: Outgoing) -> Delivery:
+        if not self._ready:
+            return TryLater("Not connected to Matrix")
+        return await self._outbound.deliver(outgoing)
+
+    async def close(self) -> None:
+        try:
+            await self._errands.close()
+        finally:
+            await self._server.close()
+
+    async def _log_in(self) -> None:
+        try:
+            await self._server.log_in()
+        except MatrixRequestError as error:
+            if status_of(error) in _REFUSED:
+                raise self._settings.login_refused() from None
+            if error.http_status in _NO_SUCH_PAGE:
+                raise not_a_homeserver() from None
+            raise
+        except MatrixConnectionError as error:
+            if isinstance(error.__cause__, ContentTypeError):
+                raise not_a_homeserver() from None
+            raise
+        if not self._server.me:
+            raise not_a_homeserver()

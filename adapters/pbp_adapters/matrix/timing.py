@@ -1,0 +1,26 @@
+"""How long the adapter waits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Timing:
+    """In seconds."""
+
+    request: float = 60
+    """Generous, because joining a room on another server is slow."""
+    long_poll: float = 30
+    fetch: float = 20
+    """For one file. Every later input waits for it."""
+    first_retry: float = 0.25
+    slowest_retry: float = 15
+    last_errands: float = 1
+    """What closing allows for answers that are still being sent."""
+
+    def pauses(self) -> Iterator[float]:
+        """Waits that double while a fault lasts."""
+        pause = self.first_retry
+        while True:
+            yield pause
+            pause = min(2 * pause, self.slowest_retry)
