@@ -40,6 +40,8 @@ class Message(Struct, frozen=True, omit_defaults=True):
     """Asks the person it mentions to type an answer. Such a message has no choices."""
     file: File | None = None
     """Goes with the text, which is then under 1,000 characters. Such a message is never edited."""
+    language: str = ""
+    """Given with choices, for an adapter that must explain how to pick one."""
 
     @property
     def text(self) -> str:

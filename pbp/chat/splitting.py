@@ -18,9 +18,8 @@ def split(message: Message, max_length: int, max_styled: int) -> list[Message]:
     parts = [part for part in (*parts, runs) if any(run.text.strip() for run in part)]
     messages = [Message(part, silent=True) for part in parts]
     messages[0] = replace(messages[0], silent=message.silent, reply_to=message.reply_to)
-    messages[-1] = replace(
-        messages[-1], choices=message.choices, file=message.file, wants_reply=message.wants_reply
-    )
+    last = messages[-1]
+    messages[-1] = replace(message, runs=last.runs, silent=last.silent, reply_to=last.reply_to)
     return messages
 
 

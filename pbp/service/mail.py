@@ -31,7 +31,8 @@ def compose(
     note: Note, language: str, game: int = 0, prompt: Prompt | None = None, *, silent: bool = True
 ) -> Message:
     rows = choices(note.buttons, language, game, prompt)
-    return Message(translate(note.text, language), rows, silent=silent, file=note.file)
+    runs = translate(note.text, language)
+    return Message(runs, rows, silent=silent, file=note.file, language=language if rows else "")
 
 
 def headed(text: Phrase, sitting: Sitting, address: Address) -> Phrase:

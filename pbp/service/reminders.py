@@ -166,7 +166,8 @@ class Round:
             parts.append(lines(italic(agenda.sitting.row.name), *(note.text for note in notes)))
             rows += [row for n in notes for row in choices(n.buttons, language, agenda.sitting.id)]
         snooze = choices([SNOOZE] if owes and not digest else [], language, 0)
-        message = Message(translate(paragraphs(*parts), language), (*rows[:_MOST_ROWS], *snooze))
+        runs = translate(paragraphs(*parts), language)
+        message = Message(runs, (*rows[:_MOST_ROWS], *snooze), language=language)
         mail.post(self._work, Letter(person.address, mail.pack(message)))
 
     def _at_table(self, sitting: Sitting, note: Note) -> None:

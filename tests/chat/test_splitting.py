@@ -29,3 +29,8 @@ def test_a_long_text_is_cut_between_lines_and_notifies_once():
     parts = split(Message((Run("🎲 twenty letters here\n" * 400, Style.BOLD),)), 4096, 100)
     assert all(part.text.endswith("here\n") for part in parts)
     assert [part.silent for part in parts] == [False, True, True]
+
+
+def test_the_part_with_the_choices_keeps_their_language():
+    parts = split(Message((Run("uno dos"),), BUTTONS, language="es"), 4, 1)
+    assert [part.language for part in parts] == ["", "es"]
