@@ -21,6 +21,8 @@ class Toast:
 
     text: str = ""
     refused: bool = False
+    personal: bool = False
+    """Not for a whole group: it repeats messages that are sent anyway, or may hold a secret."""
 
 
 @dataclass(frozen=True)

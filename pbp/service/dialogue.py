@@ -41,10 +41,10 @@ def asked_in(menu: MenuRow) -> Asked:
     return msgspec.json.decode(menu.body, type=Asked)
 
 
-def toast(text: Phrase, language: str, *, refused: bool = False) -> Toast:
+def toast(text: Phrase, language: str, *, refused: bool = False, personal: bool = False) -> Toast:
     said = plain(text, language)
     cut = said.encode("utf-16-le")[: 2 * (MAX_TOAST - 1)].decode("utf-16-le", "ignore")
-    return Toast(said if cut == said else f"{cut}…", refused)
+    return Toast(said if cut == said else f"{cut}…", refused, personal)
 
 
 class Dialogue:
@@ -100,7 +100,7 @@ class Dialogue:
     def _refuse(self, reason: Phrase) -> Toast:
         """Any menu stays open, so that another answer can be tried."""
         if self._tapped:
-            return toast(reason, self._visit.language, refused=True)
+            return toast(reason, self._visit.language, refused=True, personal=self._secret)
         self._reply(Note(reason))
         self._leave_correctable()
         return Toast()
@@ -111,7 +111,7 @@ class Dialogue:
         if self._so_far.origin and self._menu:
             inbox.unmark(self._work.db, visit.here.adapter, self._so_far.origin)
         if reply is not None and reply.fleeting and self._tapped:
-            return toast(reply.text, visit.language)
+            return toast(reply.text, visit.language, personal=self._secret)
         if reply is not None:
             self._reply(reply)
         if visit.here in self._work.written or self._secret:
@@ -119,7 +119,7 @@ class Dialogue:
         elsewhere = _("Sent to you in private.") if self._work.written and not told else _("Done.")
         receipt = lines(*(spaced("✓", post.headline) for post in told)) if told else elsewhere
         if self._tapped:
-            return toast(receipt, visit.language)
+            return toast(receipt, visit.language, personal=bool(told))
         if visit.private or not told:
             self._reply(Note(receipt))
         return Toast()

@@ -84,7 +84,7 @@ def _answer(visit: Visit, tapped: PromptTap) -> Toast:
     flows.ensure_playing(draft)
     flows.press(draft, prompt, tapped.revision, tapped.choice)
     results = [post.headline for post in visit.finish() if post.result]
-    return toast(lines(*results[:1]), visit.language)
+    return toast(lines(*results[:1]), visit.language, personal=True)
 
 
 def _fate(visit: Visit, tapped: PromptTap) -> Phrase:
