@@ -137,7 +137,7 @@ class Adapter(ABC):
 
     @abstractmethod
     async def close(self) -> None:
-        """Releases what `connect` took, even if it did not finish."""
+        """Releases what `connect` took, even if it did not finish. `connect` may follow."""
 
     def pace(self, chat: Chat) -> Sequence[Pace]:
         """The rate limits that a delivery to this chat counts against."""

@@ -1,9 +1,10 @@
 """Finds the installed rule systems and adapters."""
 
 from collections.abc import Mapping
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 
-from pbp.api import Adapter, RuleSystem
+from pbp.api import Adapter, BadSetting, RuleSystem
+from pbp.game.text import _
 
 DEFAULT_SYSTEM = "four-suits"
 
@@ -16,7 +17,31 @@ def rule_systems() -> dict[str, RuleSystem]:
     return {system.term.id: system for system in systems}
 
 
-def adapters(settings: Mapping[str, str]) -> list[Adapter]:
-    """Those that the settings ask for."""
-    configured = (point.load().configure(settings) for point in entry_points(group="pbp.adapters"))
-    return [adapter for adapter in configured if adapter is not None]
+def adapters(settings: Mapping[str, str]) -> tuple[list[Adapter], list[BadSetting]]:
+    """Those that the settings ask for, and what is wrong with each that cannot be used."""
+    usable, unusable = [], []
+    for point in entry_points(group="pbp.adapters"):
+        try:
+            if (adapter := _configure(point, settings)) is not None:
+                usable.append(adapter)
+        except BadSetting as bad:
+            unusable.append(bad)
+    return usable, unusable
+
+
+def _configure(point: EntryPoint, settings: Mapping[str, str]) -> Adapter | None:
+    try:
+        kind: type[Adapter] = point.load()
+        return kind.configure(settings)
+    except BadSetting:
+        raise
+    except Exception as error:
+        # The text of any other error may quote a token.
+        cause = str(error) if isinstance(error, ImportError) else type(error).__name__
+        raise BadSetting(
+            _(
+                "The {name} adapter could not be loaded ({cause}). Reinstall or remove it.",
+                name=point.name,
+                cause=cause,
+            )
+        ) from None

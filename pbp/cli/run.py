@@ -1,25 +1,33 @@
 """`pbp run`."""
 
 import asyncio
+import logging
 import signal
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import partial
 from types import FrameType
 
 from pbp.api import Adapter, BadSetting
+from pbp.chat.language import plain
 from pbp.cli import plugins
 from pbp.cli.logs import start_logging
 from pbp.cli.settings import configured_database, read_settings
-from pbp.game.text import _
+from pbp.game.text import _, spaced
 from pbp.service.engine import Engine
+from pbp.service.supervising import Report
+
+log = logging.getLogger(__name__)
 
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
 def main(arguments: Namespace, language: str) -> None:
     settings = read_settings()
-    adapters = plugins.adapters(settings)
+    adapters, unusable = plugins.adapters(settings)
+    if unusable and not adapters:
+        raise BadSetting(spaced(*(bad.reason for bad in unusable)))
     start_logging(secret for adapter in adapters for secret in adapter.secrets())
     with closing(configured_database(settings)) as database:
         if not adapters:
@@ -29,11 +37,19 @@ def main(arguments: Namespace, language: str) -> None:
                     "Get a token from @BotFather, or try pbp demo, which needs none."
                 )
             )
-        asyncio.run(_serve(Engine(database, plugins.rule_systems()), adapters))
+        report = partial(_report, language)
+        for bad in unusable:
+            report(bad)
+        asyncio.run(_serve(Engine(database, plugins.rule_systems()), adapters, report))
 
 
-async def _serve(engine: Engine, adapters: Sequence[Adapter]) -> None:
-    serving, loop = asyncio.create_task(engine.serve(adapters)), asyncio.get_running_loop()
+def _report(language: str, bad: BadSetting) -> None:
+    waiting = _("That platform is off, and its messages wait, until you fix this and restart.")
+    log.error("%s", plain(spaced(bad.reason, waiting), language))
+
+
+async def _serve(engine: Engine, adapters: Sequence[Adapter], report: Report) -> None:
+    serving, loop = asyncio.create_task(engine.serve(adapters, report)), asyncio.get_running_loop()
 
     def stop(number: int, frame: FrameType | None) -> None:
         if not loop.is_closed():
@@ -44,5 +60,8 @@ async def _serve(engine: Engine, adapters: Sequence[Adapter]) -> None:
     try:
         with suppress(asyncio.CancelledError):
             await serving
-    except* BadSetting as bad:
-        raise bad.exceptions[0] from None
+    except* BadSetting as group:
+        bad: BaseException = group
+        while isinstance(bad, BaseExceptionGroup):
+            bad = bad.exceptions[0]
+        raise bad from None

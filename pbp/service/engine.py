@@ -23,6 +23,7 @@ from pbp.game.words import fold
 from pbp.service import clockwork
 from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY, Courier
 from pbp.service.handling import handle, set_aside
+from pbp.service.supervising import Report, supervise
 from pbp.service.waking import Waker
 from pbp.service.work import Work
 from pbp.store.database import FAULTS, Database
@@ -48,13 +49,12 @@ class Engine:
         self.waker = Waker(self.transact)
         self._couriers: dict[str, Courier] = {}
 
-    async def serve(self, adapters: Sequence[Adapter]) -> None:
-        """Runs until cancelled, or until an adapter finds that it is misconfigured."""
+    async def serve(self, adapters: Sequence[Adapter], report: Report) -> None:
+        """Runs until cancelled, or until every adapter has found that it is misconfigured."""
         await self.recover(adapters)
         async with asyncio.TaskGroup() as group:
             group.create_task(self.waker.serve())
-            for adapter in adapters:
-                group.create_task(self._host(adapter))
+            group.create_task(supervise(adapters, self._host, report))
 
     async def recover(self, adapters: Sequence[Adapter]) -> None:
         """Makes up for the time since the engine last ran."""
