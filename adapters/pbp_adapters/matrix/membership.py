@@ -93,9 +93,12 @@ class Membership:
         if not state.has(me):
             return False
         if user is None:
-            if not state.encrypted:
+            # Synapse makes the room for a private chat even when it refuses the invitation.
+            stray = state.creator == me and state.is_only_for(me)
+            if state.encrypted:
+                await self._explain(room, wording.ENCRYPTED_TABLE, cause)
+            elif not stray:
                 return True
-            await self._explain(room, wording.ENCRYPTED_TABLE, cause)
         elif not state.is_only_for(me, user):
             await self._explain(room, wording.NOT_PRIVATE, cause)
         elif state.expects(user):
@@ -106,8 +109,8 @@ class Membership:
                 await self._explain(room, wording.ENCRYPTED_BY_SERVER, cause)
             else:
                 await self._explain(room, wording.ENCRYPTED_DIRECT, cause)
-                with suppress(MForbidden):
-                    await self.directs.open(user)
+                if await self.directs.open(user) is None:
+                    await self._explain(room, wording.NOT_INVITED, f"uninvited:{cause}")
         await self.server.leave(room)
         return False
 

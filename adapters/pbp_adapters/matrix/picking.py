@@ -72,19 +72,27 @@ class Picking:
             return Toast(worded(missing, language), refused=True)
         if (data := offer.data[number - 1]) is not None:
             return await self.host.receive(Pressed(pick.event.id, pick.chat, pick.sender, data))
-        room, joined = await self.directs.open(pick.sender.id)
+        return await self._open_private(pick, language)
+
+    async def _open_private(self, pick: Pick, language: str) -> Toast:
+        opened = await self.directs.open(pick.sender.id)
+        if opened is None:
+            return Toast(worded(wording.NOT_INVITED, language), refused=True)
+        room, joined = opened
         if joined:
             await self.host.receive(start(room, pick.sender, pick.event.id))
         return Toast(worded(wording.INVITED, language))
 
     def _answer(self, pick: Pick, toast: Toast, message: Event) -> None:
         """Matrix has nothing that only one member of a room can see, so it is a reply."""
-        if not toast.text:
+        text = toast.text
+        if toast.personal and not pick.chat.private:
+            text = worded(wording.ASK_IN_PRIVATE) if toast.refused else ""
+        if not text:
             return
-        runs: tuple[Run, ...] = (Run(toast.text),)
+        runs: tuple[Run, ...] = (Run(text),)
         if not pick.chat.private:
-            who = Run(pick.sender.name, Style.MENTION, pick.sender.id)
-            runs = (who, Run(": "), Run("✓" if toast.secret else toast.text))
+            runs = (Run(pick.sender.name, Style.MENTION, pick.sender.id), Run(": "), *runs)
         quoted = message if pick.event.type == REACTION else pick.event
         answer = Message(runs, silent=not toast.refused, reply_to=quoted.id)
         send = partial(self.outbound.send, pick.event.id, pick.chat, answer)

@@ -1,8 +1,12 @@
 """What a room's state says, and which rooms are someone's private chat."""
 
 from collections.abc import Iterable
+from http import HTTPStatus
+
+from mautrix.errors import MatrixRequestError
 
 from pbp.api import Chat
+from pbp_adapters.matrix.errors import status_of
 from pbp_adapters.matrix.events import (
     CREATE,
     ENCRYPTION,
@@ -82,20 +86,27 @@ class DirectRooms:
         state = RoomState(await self._server.state(room))
         return state.has(person) and self._suits(state, person)
 
-    async def open(self, user: str) -> tuple[str, bool]:
-        """A private chat with someone, made if need be, and whether they have joined it."""
+    async def open(self, user: str) -> tuple[str, bool] | None:
+        """A private chat with someone, made if need be, and whether they have joined it.
+
+        None if they, or the server, will not have the bot invite them.
+        """
         for room in reversed([room for room, person in self._people.items() if person == user]):
             state = RoomState(await self._server.state(room))
             if state.expects(user) and self._suits(state, user) and not state.successor:
                 return room, state.has(user)
-        room = await self._server.create_room(
-            {
-                "preset": "private_chat",
-                "is_direct": True,
-                "invite": [user],
-                "power_level_content_override": {"invite": 100},
-            }
-        )
+        options = {
+            "preset": "private_chat",
+            "is_direct": True,
+            "invite": [user],
+            "power_level_content_override": {"invite": 100},
+        }
+        try:
+            room = await self._server.create_room(options)
+        except MatrixRequestError as error:
+            if status_of(error) != HTTPStatus.FORBIDDEN:
+                raise
+            return None
         await self.add(room, user)
         return room, False
 

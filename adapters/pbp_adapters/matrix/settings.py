@@ -33,7 +33,9 @@ class Settings:
 
     def login_refused(self) -> BadSetting:
         if self.token:
-            return BadSetting(_("The Matrix server refused {setting}.", setting=TOKEN))
+            return BadSetting(
+                _("The Matrix server refused {setting}. Log in again for a new one.", setting=TOKEN)
+            )
         return BadSetting(
             _(
                 "The Matrix server refused {user} and {password}. "

@@ -12,6 +12,8 @@ HOW_TO_PLAY = _(
 WHICH_LIST = _("I cannot tell which list you mean. Reply to it with the number.")
 LIST_CLOSED = _("That list is closed. Reply to the one you mean, or see /pending.")
 INVITED = _("Look for our private chat among your rooms and invitations.")
+NOT_INVITED = _("I was not allowed to invite you. Start an unencrypted direct chat with me.")
+ASK_IN_PRIVATE = _("That did not work. Send me the command in private to see why.")
 ENCRYPTED_TABLE = _(
     "This room is encrypted and I cannot read it, so I am leaving. "
     "To play, create a room with encryption turned off and invite me there."
