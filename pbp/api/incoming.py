@@ -60,6 +60,8 @@ class Said:
     forwarded: bool = False
     file: File | None = None
     """Only if `Host.takes` asked for it."""
+    unseen: bool = False
+    """The platform showed it to nobody else in the chat."""
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ class Dialogue:
         call = Call(invocation, visit, visit.private, visit.language, file)
         if command is not None and command.secret and call.directs:
             self._secret = True
-            if not visit.private and not self._tapped and invocation.text:
+            if not (visit.private or visit.unseen or self._tapped) and invocation.text:
                 self._warn()
         try:
             answer = perform(command, call) if command else self._unknown(invocation)

@@ -53,7 +53,7 @@ def hear(work: Work, adapter: str, said: Said) -> None:
         visit = Visit(work, person, place, load(work, game) if game else None)
         if visit.sitting is not None:
             visit.sitting.seat(person)
-    visit.message_id = said.message_id
+    visit.message_id, visit.unseen = said.message_id, said.unseen
     visit.arrive()
     if invocation is not None:
         _command(visit, said, invocation)

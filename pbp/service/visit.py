@@ -43,6 +43,8 @@ class Visit:
         self.sitting = sitting
         self.message_id: str | None = None
         """The message being answered, if the input was one."""
+        self.unseen = False
+        """Nobody else in the chat could read that message."""
         self._draft: Draft | None = None
         self._seat: Seat | None = None
         self._afterwards: list[Callable[[], None]] = []
