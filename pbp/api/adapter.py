@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import ClassVar, Protocol, Self, TypeAlias
 
-from pbp.api.incoming import Chat, Incoming
+from pbp.api.incoming import Chat, Incoming, Sender
 from pbp.chat.message import Message
 from pbp.game.text import Refusal
 
@@ -34,6 +34,15 @@ class CommandMenu:
     commands: tuple[tuple[str, str], ...]
 
 
+@dataclass(frozen=True)
+class Suggestion:
+    """A way to go on with a command. `text` replaces all that was typed after its name."""
+
+    text: str
+    hint: str = ""
+    """What it means, if the text does not say."""
+
+
 class Host(Protocol):
     """The engine, as an adapter sees it."""
 
@@ -45,6 +54,11 @@ class Host(Protocol):
 
     def menus(self) -> Sequence[CommandMenu]:
         """One menu per language and kind of chat. The first language is the default."""
+
+    async def suggest(
+        self, chat: Chat, sender: Sender, command: str, text: str
+    ) -> Sequence[Suggestion]:
+        """Up to 25, for the sender's eyes only, while they type a command. Changes nothing."""
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from pbp.api.adapter import Adapter, CommandMenu, Toast
-from pbp.api.incoming import Incoming
+from pbp.api.adapter import Adapter, CommandMenu, Suggestion, Toast
+from pbp.api.incoming import Chat, Incoming, Sender
 from pbp.chat import catalog
 from pbp.chat.commands.settings import setting
 from pbp.chat.dispatch import lookup
@@ -24,6 +24,7 @@ from pbp.service import clockwork
 from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY, Courier
 from pbp.service.handling import handle, set_aside
 from pbp.service.supervising import Report, supervise
+from pbp.service.suggesting import suggest
 from pbp.service.waking import Waker
 from pbp.service.work import Work
 from pbp.store.database import FAULTS, Database
@@ -147,6 +148,13 @@ class Port:
         command = split_command(text)
         named = command and lookup(command[0], [setting])
         return limits.SETTING_FILE if named or ".toml" in file_name.lower() else 0
+
+    async def suggest(
+        self, chat: Chat, sender: Sender, command: str, text: str
+    ) -> Sequence[Suggestion]:
+        return await self.engine.transact(
+            lambda work: suggest(work, self.adapter, chat, sender, command, text)
+        )
 
     def menus(self) -> Sequence[CommandMenu]:
         commands = catalog.commands(self.engine.systems.values())
