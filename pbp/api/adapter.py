@@ -32,6 +32,9 @@ class CommandMenu:
     language: str
     private: bool
     commands: tuple[tuple[str, str], ...]
+    """Each name once, though several rule systems may define it."""
+    translates: tuple[tuple[str, str], ...] = ()
+    """(Name in the default language, name here). Either may be in more than one pair."""
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,14 @@ from sqlalchemy import Connection
 
 from pbp.api.adapter import Adapter, CommandMenu, Suggestion, Toast
 from pbp.api.incoming import Chat, Incoming, Sender
-from pbp.chat import catalog
 from pbp.chat.commands.settings import setting
 from pbp.chat.dispatch import lookup
-from pbp.chat.language import languages, plain
 from pbp.chat.system import RuleSystem
 from pbp.chat.typed import split_command
 from pbp.game import limits
 from pbp.game.dice import Script
-from pbp.game.words import fold
 from pbp.service import clockwork
+from pbp.service.command_menus import command_menus
 from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY, Courier
 from pbp.service.handling import handle, set_aside
 from pbp.service.supervising import Report, supervise
@@ -157,20 +155,4 @@ class Port:
         )
 
     def menus(self) -> Sequence[CommandMenu]:
-        commands = catalog.commands(self.engine.systems.values())
-        ordered = sorted(commands, key=lambda command: not command.featured)
-        return [
-            CommandMenu(
-                language,
-                private,
-                tuple(
-                    {
-                        fold(plain(command.names, language)): plain(command.summary, language)
-                        for command in ordered
-                        if private or not command.secret
-                    }.items()
-                ),
-            )
-            for language in languages()
-            for private in (False, True)
-        ]
+        return command_menus(self.engine.systems.values())

@@ -1,0 +1,29 @@
+"""The lists of commands that a platform suggests."""
+
+from collections.abc import Iterable, Sequence
+
+from pbp.api.adapter import CommandMenu
+from pbp.chat import catalog
+from pbp.chat.command import Command
+from pbp.chat.language import languages, plain
+from pbp.chat.system import RuleSystem
+from pbp.game.words import fold
+
+
+def command_menus(systems: Iterable[RuleSystem]) -> list[CommandMenu]:
+    ordered = sorted(catalog.commands(systems), key=lambda command: not command.featured)
+    return [
+        _menu([one for one in ordered if private or not one.secret], language, private)
+        for language in languages()
+        for private in (False, True)
+    ]
+
+
+def _menu(commands: Sequence[Command], language: str, private: bool) -> CommandMenu:
+    summaries: dict[str, str] = {}
+    pairs, default = [], languages()[0]
+    for command in commands:
+        name = fold(plain(command.names, language))
+        summaries.setdefault(name, plain(command.summary, language))
+        pairs.append((fold(plain(command.names, default)), name))
+    return CommandMenu(language, private, tuple(summaries.items()), tuple(dict.fromkeys(pairs)))
