@@ -1,0 +1,114 @@
+"""The gateway's events. Each chat's reach the engine in order, and no chat waits for another."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from dataclasses import replace
+from typing import Any
+from weakref import WeakValueDictionary
+
+import discord
+
+from pbp.api import Added, Chat, Host
+from pbp_adapters.discord.commands import SlashCommands
+from pbp_adapters.discord.files import fetch_wanted
+from pbp_adapters.discord.interactions import Interactions, acknowledge
+from pbp_adapters.discord.messages import POSTS_HIDDEN, to_said
+from pbp_adapters.discord.people import People
+from pbp_adapters.discord.timing import Timing
+
+_log = logging.getLogger(__name__)
+
+# A longer wait is left to the outbox. discord.py takes no lower figure.
+_LONGEST_WAIT = 30
+
+
+class Client(discord.Client):
+    def __init__(self, host: Host, people: People, timing: Timing, *, reads_posts: bool) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, messages=True, message_content=reads_posts),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            max_ratelimit_timeout=_LONGEST_WAIT,
+            # Nothing here needs the servers to have loaded.
+            guild_ready_timeout=0,
+        )
+        self._host = host
+        self._people = people
+        self._timing = timing
+        self._commands = SlashCommands(host.menus())
+        self._interactions = Interactions(host, people, self._commands, timing)
+        self._turns: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self._running: set[asyncio.Task[None]] = set()
+        self._publishing: asyncio.Task[None] | None = None
+
+    async def finish(self) -> None:
+        """Closes, after a moment for what is under way: Discord never sends an input twice."""
+        if self._publishing is not None:
+            self._publishing.cancel()
+        try:
+            if self._running:
+                await asyncio.wait(self._running, timeout=self._timing.last_inputs)
+        finally:
+            await self.close()
+            for task in self._running:
+                task.cancel()
+            await asyncio.gather(*self._running, return_exceptions=True)
+
+    async def on_connect(self) -> None:
+        if self._publishing is None:
+            self._publishing = self._start(self._commands.publish(self, self._timing))
+
+    async def on_message(self, message: discord.Message) -> None:
+        self._start(self._hear(message, edited=False))
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        # A link's preview arriving is an update too, with no time of editing.
+        if event.message.edited_at is not None:
+            self._start(self._hear(event.message, edited=True))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.autocomplete:
+            self._start(self._interactions.suggest(interaction))
+        else:
+            self._start(self._act(interaction))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        channels = filter(None, [guild.system_channel, *guild.text_channels])
+        open_to_us = (one for one in channels if one.permissions_for(guild.me).send_messages)
+        if channel := next(open_to_us, None):
+            notice = None if self.intents.message_content else POSTS_HIDDEN
+            key = f"joined:{guild.id}:{guild.me.joined_at}"
+            await self._host.receive(Added(key, Chat(str(channel.id)), None, notice))
+
+    async def _hear(self, message: discord.Message, *, edited: bool) -> None:
+        async with self._turn(message.channel.id):
+            said = self.user and to_said(message, self.user, self._people, edited=edited)
+            if said:
+                file = await fetch_wanted(message.attachments, said.text, self._host, self._timing)
+                await self._host.receive(replace(said, file=file))
+
+    async def _act(self, interaction: discord.Interaction) -> None:
+        """Acknowledges at once, however long the wait for its turn."""
+        async with asyncio.TaskGroup() as group:
+            acknowledged = group.create_task(acknowledge(interaction, self._timing))
+            async with self._turn(interaction.channel_id):
+                # Otherwise its sender has been told that it failed, and will do it again.
+                if not await acknowledged:
+                    return
+                answer = await self._interactions.carry_out(interaction)
+        await self._interactions.answer(interaction, answer)
+
+    def _turn(self, channel: int | None) -> asyncio.Lock:
+        return self._turns.setdefault(channel, asyncio.Lock())
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._ended)
+        return task
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            _log.error("Could not handle an event from Discord", exc_info=error)

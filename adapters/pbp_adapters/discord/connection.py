@@ -1,0 +1,96 @@
+"""Logs in and stays connected. discord.py resumes a session; this replaces a client that failed."""
+
+import logging
+
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import INTERNAL_API_VERSION, Route
+
+from pbp.api import Delivery, Host, Outgoing, TryLater
+from pbp_adapters.discord.client import Client
+from pbp_adapters.discord.errors import describe, wait_asked
+from pbp_adapters.discord.people import People
+from pbp_adapters.discord.sending import deliver
+from pbp_adapters.discord.settings import TOKEN, Settings, token_refused
+from pbp_adapters.discord.timing import Backoff, Timing
+
+_log = logging.getLogger(__name__)
+
+_PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    attach_files=True,
+    embed_links=True,
+)
+
+
+class Connection:
+    def __init__(self, settings: Settings, timing: Timing) -> None:
+        self._settings = settings
+        self._timing = timing
+        self._people = People()
+        self._reads_posts = True
+        self._client: Client | None = None
+
+    async def open(self, host: Host) -> None:
+        # discord.py has one address for the whole process, and no parameter for it.
+        Route.BASE = f"{self._settings.api_url}/api/v{INTERNAL_API_VERSION}"
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        backoff = Backoff(self._timing)
+        while True:
+            try:
+                client = await self._log_in(host)
+                break
+            except discord.LoginFailure:
+                raise token_refused() from None
+            except Exception as error:
+                _log.warning("Could not reach Discord; trying again: %s", describe(error))
+                await backoff.wait(wait_asked(error))
+        invitation = discord.utils.oauth_url(client.application_id or 0, permissions=_PERMISSIONS)
+        _log.info("Connected to Discord as %s. To add it to a server: %s", client.user, invitation)
+
+    async def listen(self, host: Host) -> None:
+        """The waits never shorten again, so that no fault can open sessions without end."""
+        backoff = Backoff(self._timing)
+        while True:
+            try:
+                await (self._client or await self._log_in(host)).connect()
+            except discord.PrivilegedIntentsRequired:
+                self._reads_posts = False
+                _log.warning(
+                    "Discord hides what people write in servers from this bot: slash commands and "
+                    "buttons work, but not commands typed as messages. Turn on Message Content "
+                    "Intent on the Bot page of the Developer Portal, and restart pbp."
+                )
+            except discord.LoginFailure:
+                _log.error("Discord no longer accepts %s. If it was reset, set the new one.", TOKEN)
+            except Exception as error:
+                _log.warning("Lost Discord's gateway; trying again: %s", describe(error))
+            await self.close()
+            await backoff.wait()
+
+    async def deliver(self, outgoing: Outgoing) -> Delivery:
+        if self._client is None:
+            return TryLater("Not connected to Discord")
+        return await deliver(self._client, self._people, outgoing)
+
+    async def _log_in(self, host: Host) -> Client:
+        client = Client(host, self._people, self._timing, reads_posts=self._reads_posts)
+        try:
+            await client.login(self._settings.token)
+            # Left alone, discord.py would go to Discord's own gateway whatever the API's address.
+            _shards, gateway, _limits = await client.http.get_bot_gateway()
+            DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
+        except BaseException:
+            await client.close()
+            raise
+        self._client = client
+        return client
+
+    async def close(self) -> None:
+        client, self._client = self._client, None
+        if client is not None:
+            await client.finish()

@@ -1,0 +1,111 @@
+"""Sends and edits the engine's messages."""
+
+import hashlib
+import io
+from typing import Any
+
+import discord
+
+from pbp.api import Delivered, Delivery, Outgoing, Rejected, Style, Unreachable
+from pbp_adapters.discord.components import MOST_CHOICES, to_view
+from pbp_adapters.discord.errors import Code, code_of, to_delivery
+from pbp_adapters.discord.markdown import fit, well_formed
+from pbp_adapters.discord.people import People
+
+_LONGEST_NONCE = 25
+
+
+def unseen_message_id(interaction: discord.Interaction) -> str:
+    """A slash command leaves no message to reply to, so a reply says whom it answers instead."""
+    return f"{interaction.id}@{interaction.user.id}"
+
+
+async def deliver(client: discord.Client, people: People, outgoing: Outgoing) -> Delivery:
+    chat = outgoing.chat
+    if flaw := _flaw(outgoing):
+        return Rejected(flaw)
+    delivery: Delivery
+    try:
+        id = int(chat.id)
+        channel = (await client.create_dm(discord.Object(id))).id if chat.private else id
+        act = _send if outgoing.replaces is None else _edit
+        delivery = Delivered(await act(client, client.get_partial_messageable(channel), outgoing))
+    except Exception as error:
+        delivery = to_delivery(error, outgoing)
+    if chat.private and isinstance(delivery, Unreachable):
+        people.closed(chat)
+    return delivery
+
+
+def _flaw(outgoing: Outgoing) -> str | None:
+    message = outgoing.message
+    if not (outgoing.chat.id.isdecimal() and (outgoing.replaces or "0").isdecimal()):
+        return "The message refers to an id that is not Discord's"
+    if message.file is not None and (message.file.content is None or outgoing.replaces):
+        return "A file needs content, and cannot go in an edit"
+    if sum(map(len, message.choices)) > MOST_CHOICES:
+        return f"A message has room for {MOST_CHOICES} choices"
+    return None
+
+
+async def _send(
+    client: discord.Client, channel: discord.PartialMessageable, outgoing: Outgoing
+) -> str:
+    message = outgoing.message
+    quoted, _at, answering = (message.reply_to or "").partition("@")
+
+    async def attempt(*, replying: bool) -> str:
+        parts = _parts(outgoing, answering)
+        if message.file is not None:
+            content = io.BytesIO(message.file.content or b"")
+            parts["file"] = discord.File(content, well_formed(message.file.name))
+        if replying:
+            parts["reference"] = discord.MessageReference(
+                message_id=int(quoted), channel_id=channel.id, fail_if_not_exists=False
+            )
+        sent = await channel.send(**parts, nonce=_nonce(outgoing), silent=message.silent)
+        return str(sent.id)
+
+    try:
+        return await attempt(replying=quoted.isdecimal() and not answering)
+    except discord.HTTPException as error:
+        if code_of(error) != Code.CANNOT_REPLY:
+            raise
+    return await attempt(replying=False)
+
+
+async def _edit(
+    client: discord.Client, channel: discord.PartialMessageable, outgoing: Outgoing
+) -> str:
+    message = channel.get_partial_message(int(outgoing.replaces or 0))
+    try:
+        await message.edit(**_parts(outgoing))
+    except discord.HTTPException as error:
+        if code_of(error) != Code.THREAD_ARCHIVED:
+            raise
+        # A slow table's thread archives itself. Sending reopens it, but editing does not.
+        await client.http.edit_channel(channel.id, archived=False)
+        await message.edit(**_parts(outgoing))
+    return str(message.id)
+
+
+def _parts(outgoing: Outgoing, answering: str = "") -> dict[str, Any]:
+    """An edit removes the parts that are None. Only the engine's own mentions notify anyone."""
+    runs = outgoing.message.runs
+    content, rest = fit(runs, answering)
+    accounts = {run.account for run in runs if run.style is Style.MENTION}
+    users = [discord.Object(int(account)) for account in accounts if account.isdecimal()]
+    return {
+        "content": content,
+        "embed": discord.Embed(description=rest) if rest.strip() else None,
+        "view": to_view(outgoing.message.choices),
+        "allowed_mentions": discord.AllowedMentions(
+            everyone=False, roles=False, users=users, replied_user=False
+        ),
+    }
+
+
+def _nonce(outgoing: Outgoing) -> str:
+    """Discord drops a repeat for some minutes. The key alone would recur in a new database."""
+    identity = ascii((outgoing.key, outgoing.chat.id, outgoing.message.text))
+    return hashlib.sha256(identity.encode()).hexdigest()[:_LONGEST_NONCE]
