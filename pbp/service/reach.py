@@ -15,6 +15,7 @@ from pbp.service.sitting import load_by_id
 from pbp.service.work import Work
 from pbp.store import cards, games, outbox, people
 from pbp.store.address import Address, Lane
+from pbp.store.cards import CardRow
 from pbp.store.games import GameRow
 from pbp.store.outbox import Letter
 from pbp.store.people import PersonRow
@@ -46,14 +47,25 @@ def private_opened(work: Work, person: PersonRow) -> None:
 
 
 def private_closed(work: Work, lane: Lane) -> None:
-    cards.remove_unsent_live(work.db, lane)
+    unsent = cards.remove_unsent_live(work.db, lane)
     for letter in outbox.waiting(work.db, lane):
         if not mail.bounce(work, letter):
             outbox.remove(work.db, letter.id)
     if person := people.by_private_chat(work.db, lane):
         people.save(work.db, person._replace(private_chat=None))
         refresh_all(work, person)
+        for card in unsent:
+            _beckon_if_homeless(work, person, card)
     outbox.hold(work.db, Address(*lane))
+
+
+def _beckon_if_homeless(work: Work, person: PersonRow, card: CardRow) -> None:
+    """A secret cannot fall back to the table, and its reader has not heard of it."""
+    sitting = load_by_id(work, card.game)
+    if sitting is None or (member := sitting.member_of(person.id)) is None:
+        return
+    if all(row.key != card.key for row in cards.live(work.db, sitting.id)):
+        mail.beckon(sitting, member)
 
 
 def table_opened(work: Work, game: GameRow) -> None:

@@ -65,9 +65,10 @@ def remove(db: Connection, id: int) -> None:
     db.execute(delete(cards).where(cards.c.id == id))
 
 
-def remove_unsent_live(db: Connection, lane: Lane) -> None:
+def remove_unsent_live(db: Connection, lane: Lane) -> list[CardRow]:
     unsent = (cards.c.live, cards.c.message_id.is_(None))
-    db.execute(delete(cards).filter_by(**lane._asdict()).where(*unsent))
+    removal = delete(cards).filter_by(**lane._asdict()).where(*unsent)
+    return [_read(row) for row in db.execute(removal.returning(cards))]
 
 
 def move(db: Connection, lane: Lane, chat: str) -> None:

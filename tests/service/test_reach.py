@@ -21,6 +21,14 @@ def test_an_alert_that_shows_a_non_player_characters_gear_never_falls_back(table
     assert "⬜ Poison +2" in table.play("marta (private)> /start").everything("marta")
 
 
+def test_a_secret_that_finds_the_private_chat_closed_calls_its_reader_at_the_table(table):
+    table.play("marta (private)> /start")
+    table.terminal.refusals["marta"] = Unreachable("closed")
+    heard = table.play("marta (private)> /secret Jane clubs")
+    assert heard["table"].count("I have something for you") == 1
+    assert "#S1" not in heard.everything("table")
+
+
 def test_a_secret_kept_for_a_director_is_dropped_when_they_step_down(table):
     table.play("marta> /npc Bart spades 4\nmarta> /sheet Bart\nmarta> /handover ana")
     assert "Bart" not in table.play("marta (private)> /start").everything("marta")
