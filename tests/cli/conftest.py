@@ -18,7 +18,7 @@ def pbp(capsys, monkeypatch, tmp_path):
     monkeypatch.setenv("LC_ALL", "C")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("HOME", str(tmp_path))
-    for setting in ("PBP_DATABASE_URL", "PBP_TELEGRAM_TOKEN"):
+    for setting in ("PBP_DATABASE_URL", "PBP_TELEGRAM_TOKEN", "PBP_DISCORD_TOKEN"):
         monkeypatch.delenv(setting, raising=False)
 
     def run(*arguments):
