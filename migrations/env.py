@@ -6,11 +6,16 @@ from alembic import context
 from sqlalchemy import Connection
 
 from pbp.store.database import connect, parse_url
-from pbp.store.schema import metadata
+from pbp.store.schema import is_declared, metadata
 
 
 def run(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=metadata, render_as_batch=True)
+    context.configure(
+        connection=connection,
+        target_metadata=metadata,
+        render_as_batch=True,
+        include_name=is_declared,
+    )
     with context.begin_transaction():
         context.run_migrations()
 

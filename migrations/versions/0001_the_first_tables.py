@@ -17,8 +17,18 @@ def upgrade() -> None:
         sa.Column("chat", sa.Text(), nullable=True),
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("reachable", sa.Boolean(), nullable=False),
+        sa.Column("second_adapter", sa.Text(), nullable=True),
+        sa.Column("second_chat", sa.Text(), nullable=True),
+        sa.Column("second_thread", sa.Text(), nullable=True),
+        sa.Column("parked", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_games")),
         sa.UniqueConstraint("adapter", "chat", "thread", name=op.f("uq_games_adapter_chat_thread")),
+        sa.UniqueConstraint(
+            "second_adapter",
+            "second_chat",
+            "second_thread",
+            name=op.f("uq_games_second_adapter_second_chat_second_thread"),
+        ),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -46,6 +56,36 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "key", name=op.f("pk_documents")),
     )
     op.create_table(
+        "entries",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("author", sa.Integer(), nullable=True),
+        sa.Column("readers", sa.Text(), nullable=False),
+        sa.Column("event", sa.Integer(), nullable=True),
+        sa.Column("origin", sa.Text(), nullable=True),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_entries_game_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entries")),
+        sa.UniqueConstraint("game_id", "number", name=op.f("uq_entries_game_id_number")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("entries", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_entries_game_id_event"), ["game_id", "event"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_entries_game_id_kind_number"),
+            ["game_id", "kind", "number"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_entries_game_id_origin"), ["game_id", "origin"], unique=False
+        )
+
+    op.create_table(
         "events",
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
@@ -54,6 +94,23 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "number", name=op.f("pk_events")),
     )
     op.create_table(
+        "kept",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("adapter", sa.Text(), nullable=False),
+        sa.Column("chat", sa.Text(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_kept_game_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_kept")),
+    )
+    with op.batch_alter_table("kept", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_kept_adapter_chat_id"), ["adapter", "chat", "id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_kept_at"), ["at"], unique=False)
+
+    op.create_table(
         "people",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -61,6 +118,7 @@ def upgrade() -> None:
         sa.Column("client_language", sa.Text(), nullable=True),
         sa.Column("current_game_id", sa.Integer(), nullable=True),
         sa.Column("preferences", sa.Text(), nullable=True),
+        sa.Column("alerts", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["current_game_id"], ["games.id"], name=op.f("fk_people_current_game_id")
         ),
@@ -69,12 +127,19 @@ def upgrade() -> None:
     )
     op.create_table(
         "seeds",
+        sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("stream", sa.Text(), nullable=False),
-        sa.Column("secret", sa.LargeBinary(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("secret", sa.LargeBinary(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_seeds_game_id")),
-        sa.PrimaryKeyConstraint("game_id", "stream", name=op.f("pk_seeds")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_seeds")),
     )
+    with op.batch_alter_table("seeds", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_seeds_game_id"), ["game_id"], unique=False)
+
     op.create_table(
         "accounts",
         sa.Column("adapter", sa.Text(), nullable=False),
@@ -121,6 +186,22 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "keys",
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.Column("game_id", sa.Integer(), nullable=True),
+        sa.Column("expires", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_keys_game_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_keys_person_id")),
+        sa.PrimaryKeyConstraint("hash", name=op.f("pk_keys")),
+    )
+    with op.batch_alter_table("keys", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_keys_expires"), ["expires"], unique=False)
+        batch_op.create_index(batch_op.f("ix_keys_game_id"), ["game_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_keys_person_id"), ["person_id"], unique=False)
+
+    op.create_table(
         "seats",
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("member", sa.Integer(), nullable=False),
@@ -151,6 +232,25 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_timers_game_id"), ["game_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_timers_person_id"), ["person_id"], unique=False)
 
+    op.create_table(
+        "errands",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("member", sa.Integer(), nullable=False),
+        sa.Column("format", sa.Text(), nullable=False),
+        sa.Column("card_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("adapter", sa.Text(), nullable=False),
+        sa.Column("chat", sa.Text(), nullable=False),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("reader_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["card_id"], ["cards.id"], name=op.f("fk_errands_card_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_errands_game_id")),
+        sa.ForeignKeyConstraint(["reader_id"], ["people.id"], name=op.f("fk_errands_reader_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_errands")),
+        sqlite_autoincrement=True,
+    )
     op.create_table(
         "menus",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -204,3 +304,25 @@ def upgrade() -> None:
         )
         batch_op.create_index(batch_op.f("ix_outbox_card_id"), ["card_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_outbox_reader_id"), ["reader_id"], unique=False)
+    _index_the_story()
+
+
+def _index_the_story() -> None:
+    if op.get_bind().dialect.name != "sqlite":
+        op.execute("CREATE INDEX entries_index ON entries USING gin (to_tsvector('simple', words))")
+        return
+    op.execute(
+        "CREATE VIRTUAL TABLE entries_index USING fts5"
+        "(words, content=entries, content_rowid=id, detail=none, tokenize=ascii)"
+    )
+    add = "INSERT INTO entries_index (rowid, words) VALUES (new.id, new.words);"
+    drop = (
+        "INSERT INTO entries_index (entries_index, rowid, words) "
+        "VALUES ('delete', old.id, old.words);"
+    )
+    for name, change, steps in (
+        ("added", "INSERT", add),
+        ("removed", "DELETE", drop),
+        ("changed", "UPDATE OF words", drop + add),
+    ):
+        op.execute(f"CREATE TRIGGER entry_{name} AFTER {change} ON entries BEGIN {steps} END")

@@ -72,6 +72,7 @@ class Outgoing:
     message: Message
     replaces: str | None = None
     """The id of the message to edit, instead of sending a new one."""
+    game: int | None = None
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,9 @@ class Chat:
     id: str
     thread: str = ""
     private: bool = False
+    game: int = 0
+    """For a private chat that is someone's own page of a game. What they write there counts as
+    written at its table, and the replies are theirs alone. The adapter vouches for their seat."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ class Said:
     forwarded: bool = False
     file: File | None = None
     """Only if `Host.takes` asked for it."""
+    picture: bool = False
     unseen: bool = False
     """The platform showed it to nobody else in the chat."""
 

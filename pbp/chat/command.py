@@ -10,6 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
+from pbp.chat.desks import Doors, Story
 from pbp.chat.message import File
 from pbp.chat.notes import Note
 from pbp.chat.preferences import Preferences
@@ -60,6 +61,7 @@ class Unsure(Exception):
         typed: bool = False,
         columns: int = 2,
         discreet: bool = False,
+        lasting: bool = False,
     ) -> None:
         super().__init__(question)
         self.question = question
@@ -71,6 +73,8 @@ class Unsure(Exception):
         self.columns = columns
         self.discreet = discreet
         """The question or its answers are not for the table's eyes."""
+        self.lasting = lasting
+        """The question is worth reading by itself, so it stays once it is answered."""
 
     def after(self, read: str) -> Unsure:
         """The same question, from an argument that had already read this much."""
@@ -168,6 +172,20 @@ class Desk(Protocol):
     @property
     def draft(self) -> Draft: ...
 
+    @property
+    def story(self) -> Story: ...
+
+    @property
+    def doors(self) -> Doors: ...
+
+    @property
+    def personal(self) -> bool:
+        """Only the sender reads the reply."""
+
+    @property
+    def unseen(self) -> bool:
+        """Nobody else saw the command."""
+
     def seats(self) -> Sequence[Seat]:
         """The sender's, in every game that has not ended."""
 
@@ -237,6 +255,11 @@ class Call:
     def show(self, document: Document) -> None:
         """Posts a document's card anew, at the bottom of the chat."""
         self.desk.show(self.seat.game, [document])
+
+    @property
+    def personal(self) -> bool:
+        """Only the sender reads the reply: in private, or on their own page of a table."""
+        return self.desk.personal
 
     @property
     def directs(self) -> bool:

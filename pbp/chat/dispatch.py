@@ -37,6 +37,7 @@ class Menu:
     """With no answers: what a typed reply is appended to."""
     columns: int = 2
     discreet: bool = False
+    lasting: bool = False
 
 
 def lookup(name: str, commands: Sequence[Command]) -> Command | None:
@@ -94,7 +95,7 @@ def _menu(unsure: Unsure, so_far: Invocation) -> Menu:
         (label, replace(so_far, text=f"{so_far.text} {text}".strip()))
         for label, text in unsure.answers[:MOST_ANSWERS]
     ]
-    menu = Menu(unsure.question, answers, None, unsure.columns, unsure.discreet)
+    menu = Menu(unsure.question, answers, None, unsure.columns, unsure.discreet, unsure.lasting)
     if unsure.typed or len(unsure.answers) > MOST_ANSWERS:
         if typing:
             return Menu(unsure.question, typed=so_far, discreet=unsure.discreet)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 from string import Formatter
-from typing import assert_never
+from typing import Self, assert_never
 
 from pbp.chat.message import Run
 from pbp.data import folder
+from pbp.game.story import someone
 from pbp.game.text import Domain, Joined, Phrase, Style, Styled, Text
 
 SOURCE = "en"
@@ -27,10 +28,30 @@ def supported(tag: str | None) -> str | None:
     return language if language in languages() else None
 
 
-def translate(phrase: Phrase, language: str) -> tuple[Run, ...]:
+class PersonName(str):
+    """The name of someone at a table, which can be left out of what is stored."""
+
+    member: int
+
+    @classmethod
+    def of(cls, name: str, member: int) -> Self:
+        named = cls(name)
+        named.member = member
+        return named
+
+
+def translate(phrase: Phrase, language: str, *, nameless: bool = False) -> tuple[Run, ...]:
+    """If `nameless`, people appear only by their numbers."""
     runs = _runs(phrase, language, Style.PLAIN, "")
+    if nameless:
+        runs = map(_nameless, runs)
     alike = groupby((run for run in runs if run.text), key=lambda run: (run.style, run.account))
     return tuple(Run("".join(run.text for run in group), *look) for look, group in alike)
+
+
+def _nameless(run: Run) -> Run:
+    text = someone(run.text.member) if isinstance(run.text, PersonName) else run.text
+    return Run(text, Style.PLAIN if run.style is Style.MENTION else run.style)
 
 
 def plain(phrase: Phrase, language: str) -> str:
@@ -53,7 +74,9 @@ def every_spelling(words: Text) -> tuple[str, ...]:
 
 def _runs(phrase: Phrase, language: str, style: Style, account: str) -> Iterator[Run]:
     match phrase:
-        case str() | int():
+        case str():
+            yield Run(phrase, style, account)
+        case int():
             yield Run(str(phrase), style, account)
         case dict():
             spelled = phrase.get(language) or phrase.get(SOURCE) or next(iter(phrase.values()))

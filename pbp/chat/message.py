@@ -43,6 +43,9 @@ class Message(Struct, frozen=True, omit_defaults=True):
     language: str = ""
     """Given with choices, for an adapter that must explain how to pick one."""
 
+    in_view: bool = False
+    """`Lobby.view` shows it too, so a platform that is drawn from that need not keep it."""
+
     @property
     def text(self) -> str:
         return "".join(run.text for run in self.runs)

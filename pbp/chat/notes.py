@@ -58,6 +58,10 @@ class Note:
     """As the reply to a tap, the tap's own answer is enough."""
 
 
+NO_REPLY = Note("")
+"""From a command whose effect is its own answer."""
+
+
 class Place(Enum):
     TABLE = "table"
     HERE = "here"
@@ -91,6 +95,8 @@ class Post:
     """An undo marks it as undone."""
     follows: bool = False
     """It is what a result led to, and is told in the same message if it comes next."""
+    heading: bool = False
+    """It begins a scene, whose title is its headline."""
     sent: bool = True
     """False when a card already says it."""
 

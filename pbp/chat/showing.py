@@ -6,7 +6,18 @@ from functools import cache
 from pbp.chat.notes import Card, Place, Post, Privately
 from pbp.chat.scene import Scene, Views
 from pbp.chat.system import RuleSystem
-from pbp.chat.views import characters, checks, clock, dice, games, options, outfit, results, waiting
+from pbp.chat.views import (
+    characters,
+    checks,
+    clock,
+    dice,
+    games,
+    options,
+    outfit,
+    results,
+    story,
+    waiting,
+)
 from pbp.game.flows import Prompt
 from pbp.game.records import Document, Fact
 from pbp.game.state import Status
@@ -14,7 +25,7 @@ from pbp.game.text import _
 from pbp.game.undo import Undone
 
 UNDONE = "↩️"
-_MODULES = (characters, checks, clock, dice, games, options, outfit, results, waiting)
+_MODULES = (characters, checks, clock, dice, games, options, outfit, results, story, waiting)
 
 
 def posts_of(fact: Fact, scene: Scene) -> list[Post]:

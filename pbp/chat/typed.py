@@ -5,7 +5,6 @@ import re
 import unicodedata
 
 _COMMAND = re.compile(r"[\s\u200b\u200e\u200f]*/(\w+)(.*)", re.DOTALL)
-_OUT_OF_CHARACTER = re.compile(r"[(\[]? ?(?:ooc|off ?rol|off ?topic|fdj)\b", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u202a-\u202e]")
 _ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u3000]")
 
@@ -20,15 +19,13 @@ def split_command(text: str) -> tuple[str, str] | None:
     return (found[1], found[2].strip()) if found else None
 
 
-def is_aside(text: str) -> bool:
-    """Talk out of character: `((like this))`, `// like this` or `ooc: like this`."""
-    text = text.strip()
-    doubled = text.startswith("((") and "))" not in text.rstrip(")")
-    return doubled or text.startswith("//") or bool(_OUT_OF_CHARACTER.match(text))
-
-
 def decode_file(data: bytes) -> str:
-    """UTF-8, or UTF-16 or Windows-1252 as Notepad saves them, with any line endings."""
+    """With any line endings."""
+    return clean(re.sub(r"\r\n?", "\n", decode_bytes(data)))
+
+
+def decode_bytes(data: bytes) -> str:
+    """UTF-8, or UTF-16 or Windows-1252 as Notepad saves them."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", "replace")
     elif b"\0" in data[:2]:
@@ -38,4 +35,4 @@ def decode_file(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", "replace")
-    return clean(re.sub(r"\r\n?", "\n", text))
+    return text

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 
 from pbp.chat.language import SOURCE, languages, plain, supported
 from pbp.game.text import Phrase, Refusal, _
@@ -30,7 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     language = getattr(arguments, "lang", None) or language
     try:
-        import_module(f"pbp.cli.{arguments.command}").main(arguments, language)
+        import_module(f"pbp.cli.{arguments.command}{'_' * iskeyword(arguments.command)}").main(
+            arguments, language
+        )
     except Refusal as refusal:
         sys.stdout.flush()
         print(f"pbp: {plain(refusal.reason, language)}", file=sys.stderr)
@@ -66,4 +69,11 @@ def _parser(language: str) -> argparse.ArgumentParser:
     games = subcommand("games", _("list the stored games"))
     for listing in (odds, games):
         listing.add_argument("--json", action="store_true", help=said(_("print JSON")))
+    export = subcommand("export", _("write a game to standard output"))
+    export.add_argument("id", type=int, help=said(_("a game's id, from pbp games")))
+    export.add_argument("--format", choices=("json", "md", "html"), default="json")
+    importing = subcommand("import", _("restore a game from its JSON, ready to attach to a chat"))
+    verify = subcommand("verify", _("recompute the rolls in a game's JSON from its seeds"))
+    for reading in (importing, verify):
+        reading.add_argument("file", help=said(_("a file, or - for standard input")))
     return parser

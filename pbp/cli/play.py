@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from pbp.chat.language import plain
 from pbp.chat.typed import clean, decode_file
 from pbp.cli import plugins
+from pbp.cli.files import opened
 from pbp.cli.main import Failure
 from pbp.cli.script import Line, Press, Say, parse_line
 from pbp.cli.settings import open_database
@@ -89,16 +90,8 @@ def _parse_as(speaker: str, typed: str) -> Line | None:
 
 
 def _read(script: str) -> str:
-    try:
-        with ExitStack() as stack:
-            source = (
-                sys.stdin.buffer if script == "-" else stack.enter_context(Path(script).open("rb"))
-            )
-            data = source.read(LONGEST_SCRIPT + 1)
-    except OSError as error:
-        raise Failure(
-            _("Cannot read {path}: {cause}", path=script, cause=str(error.strerror))
-        ) from None
+    with opened(script) as file:
+        data = file.read(LONGEST_SCRIPT + 1)
     if len(data) > LONGEST_SCRIPT:
         raise Failure(_("A script can be at most 10 MB. Split it, and keep the game with --db."))
     return decode_file(data)

@@ -94,6 +94,8 @@ class Stage:
     def _delivered(self) -> list[Shown]:
         self._runner.run(self._engine.waker.fire_due())
         self._runner.run(self._engine.drain())
+        self._runner.run(self._engine.exporter.make_all())
+        self._runner.run(self._engine.drain())
         return self.terminal.read()
 
     def _missing(self, press: Press) -> Incoming:

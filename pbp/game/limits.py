@@ -6,6 +6,9 @@ NAME = 64
 REASON = 1000
 NOTE = 500
 COMMAND = 5000
+POST = 20_000
+"""How much of a post is recorded. No platform but Matrix carries a longer one."""
+TITLE = 120
 CHARACTERS = 200
 PERKS = 30
 """Abilities and items of one character."""

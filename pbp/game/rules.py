@@ -110,6 +110,10 @@ class Rules(ABC):
         """For a system in which a roll can still change after its check has ended."""
         return rolled
 
+    def in_fight(self, state: State) -> bool:
+        """While it is true, the secret seed and the whole log are kept from the director too."""
+        return False
+
     def posted(self, draft: Draft, member: int) -> None:  # noqa: B027
         """Someone has written a post at the table."""
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from enum import StrEnum
 
+from msgspec.structs import replace
+
 from pbp.chat.durations import duration
 from pbp.chat.language import translate
 from pbp.chat.message import Message
@@ -13,6 +15,7 @@ from pbp.chat.showing import card_of
 from pbp.chat.views.reminders import REMINDER, SNOOZE
 from pbp.game.flows import Prompt, addressees, may_answer
 from pbp.game.records import Document
+from pbp.game.state import State
 from pbp.game.text import Joined, Phrase, _, bold, joined, lines, spaced
 from pbp.game.undo import Undone
 from pbp.service import mail
@@ -60,13 +63,17 @@ def refresh_all(work: Work, person: PersonRow) -> None:
 
 
 def resend(
-    sitting: Sitting, documents: Sequence[Document], member: int, role: Role = Role.HOME
+    sitting: Sitting,
+    documents: Sequence[Document],
+    member: int,
+    role: Role = Role.HOME,
+    here: Address | None = None,
 ) -> None:
     """Fresh copies, in place of any in the same chat: a prompt's for one member, others for all."""
-    shown, private = _shown(sitting), sitting.seats[member].person.address
+    shown, private = _shown(sitting), here or sitting.seats[member].person.address
     for document in documents:
         card = card_of(document, sitting.scene())
-        if card is None:
+        if card is None or (private.thread and is_in_view(sitting.state, document, member)):
             continue
         address = private if private.chat and isinstance(document, Prompt) else sitting.row.table
         if address.reader is None and _is_secret(document, card):
@@ -77,6 +84,16 @@ def resend(
                 _close(sitting, row, _MOVED)
         at_home = address in _homes(sitting, document, card)
         _open(sitting, document, card, address, role if at_home else Role.GUEST)
+
+
+def is_in_view(state: State, document: Document, member: int) -> bool:
+    """Whether someone's own page of the game shows its card unasked."""
+    return not isinstance(document, Prompt) or member in addressees(state, document)
+
+
+def view_of(sitting: Sitting, document: Document, address: Address) -> tuple[Card, Message] | None:
+    card = card_of(document, sitting.scene())
+    return (card, _render(sitting, document, card, address, Role.HOME)[1]) if card else None
 
 
 def _shown(sitting: Sitting) -> defaultdict[str, list[CardRow]]:
@@ -155,7 +172,9 @@ def _render(
     )
     silent = not calls or sitting.hushed(address)
     message = mail.compose(Note(text, rows), language, sitting.id, prompt, silent=silent)
-    return mail.pack(Message(translate(title, language))), message
+    return mail.pack(Message(translate(title, language))), replace(
+        message, in_view=role is not Role.GUEST
+    )
 
 
 def _deadline(sitting: Sitting, prompt: Prompt | None) -> Phrase | None:

@@ -88,7 +88,9 @@ class Courier:
         parts = split(mail.unpack(letter.body), adapter.max_length, adapter.max_styled)
         position = len(parts) - 1 if letter.edit else min(letter.parts_sent, len(parts) - 1)
         chat = Chat(address.chat, address.thread, private=address.reader is not None)
-        outgoing = Outgoing(letter.id * _PARTS + position, chat, parts[position], letter.replaces)
+        outgoing = Outgoing(
+            letter.id * _PARTS + position, chat, parts[position], letter.replaces, letter.game
+        )
         return outgoing, position == len(parts) - 1
 
     async def _attempt(self, outgoing: Outgoing) -> Delivery:

@@ -11,8 +11,8 @@ from pbp.chat.command import TYPED_IN_PUBLIC, Access, Call, Command, Invocation
 from pbp.chat.dispatch import Menu, lookup, perform, resembling
 from pbp.chat.help import slash
 from pbp.chat.language import plain
-from pbp.chat.message import File
-from pbp.chat.notes import Button, FromMenu, Note, Post, grid
+from pbp.chat.message import File, Message
+from pbp.chat.notes import NO_REPLY, Button, FromMenu, Note, Post, grid
 from pbp.chat.scene import Person
 from pbp.game import limits
 from pbp.game.text import Phrase, Refusal, _, dotted, lines, spaced
@@ -33,6 +33,7 @@ class Asked(Struct, frozen=True, omit_defaults=True):
     """For a typed answer, the text that it must be a reply to."""
     trail: tuple[str, ...] = ()
     """The answers so far, which is what the menu's message shows in the end."""
+    lasting: bool = False
     origin: str = ""
     """The inbox mark that lets the message which began it be corrected by editing."""
 
@@ -71,7 +72,11 @@ class Dialogue:
         command = lookup(invocation.command, visit.commands)
         self._headed = command is not None and command.access is not Access.ANYONE
         call = Call(invocation, visit, visit.private, visit.language, file)
-        if command is not None and command.secret and call.directs:
+        if (
+            command is not None
+            and command.secret
+            and (call.directs or command.access is not Access.DIRECTOR)
+        ):
             self._secret = True
             if not (visit.private or visit.unseen or self._tapped) and invocation.text:
                 self._warn()
@@ -112,6 +117,8 @@ class Dialogue:
             inbox.unmark(self._work.db, visit.here.adapter, self._so_far.origin)
         if reply is not None and reply.fleeting and self._tapped:
             return toast(reply.text, visit.language, personal=self._secret)
+        if reply is NO_REPLY:
+            return Toast()
         if reply is not None:
             self._reply(reply)
         if visit.here in self._work.written or self._secret:
@@ -120,7 +127,8 @@ class Dialogue:
         receipt = lines(*(spaced("✓", post.headline) for post in told)) if told else elsewhere
         if self._tapped:
             return toast(receipt, visit.language, personal=bool(told))
-        if visit.private or not told:
+        at_home = visit.window or (visit.sitting and visit.sitting.row.table == visit.here)
+        if not (at_home and told):
             self._reply(Note(receipt))
         return Toast()
 
@@ -133,7 +141,13 @@ class Dialogue:
             self._ask_typed(menu.question, menu.typed)
             return
         answers = tuple((plain(label, visit.language), then) for label, then in menu.answers)
-        id = self._store(replace(self._so_far, answers=answers, typed=None, question=""))
+        if self._so_far.lasting:
+            self._close_menu("")
+            self._menu, self._so_far = None, Asked()
+        asked = replace(
+            self._so_far, answers=answers, typed=None, question="", lasting=menu.lasting
+        )
+        id = self._store(asked)
         buttons = (Button(label, FromMenu(id, n)) for n, (label, _then) in enumerate(answers))
         note = Note(lines(dotted(*self._so_far.trail), menu.question), grid(buttons, menu.columns))
         letter = visit.letter(note, secret=self._secret, headed=self._headed)
@@ -151,8 +165,9 @@ class Dialogue:
 
     def _ask_typed(self, question: Phrase, typed: Invocation) -> None:
         visit = self._visit
-        if not visit.private and not self._secret:
-            who = Person(visit.person.name, visit.person.account).mention
+        if not visit.personal and not self._secret:
+            account = visit.person.on(visit.here.adapter)
+            who = Person(visit.person.name, account.id if account else "").mention
             question = lines(question, _("{name}, answer as a reply to this message.", name=who))
         note = Note(lines(question, _("Or /cancel.")))
         letter = visit.letter(note, secret=self._secret, headed=self._headed, wants_reply=True)
@@ -184,7 +199,9 @@ class Dialogue:
 def close_menu(visit: Visit, menu: MenuRow, text: Phrase) -> None:
     menus.remove(visit.work.db, menu.id)
     if menu.card and (card := cards.by_id(visit.work.db, menu.card)):
-        mail.edit(visit.work, card, mail.compose(Note(text), visit.language))
+        read = Message(mail.unpack(card.body).runs)
+        closed = read if asked_in(menu).lasting else mail.compose(Note(text), visit.language)
+        mail.edit(visit.work, card, closed)
 
 
 def forget_typed(visit: Visit) -> bool:

@@ -20,11 +20,12 @@ from pbp.game.dice import Script
 from pbp.service import clockwork
 from pbp.service.command_menus import command_menus
 from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY, Courier
+from pbp.service.exporting import Exporter
 from pbp.service.handling import handle, set_aside
-from pbp.service.supervising import Report, supervise
 from pbp.service.suggesting import suggest
+from pbp.service.supervising import Report, supervise
 from pbp.service.waking import Waker
-from pbp.service.work import Work
+from pbp.service.work import Entrance, Work
 from pbp.store.database import FAULTS, Database
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,8 @@ class Engine:
         self._database = database
         self._clock = clock
         self.waker = Waker(self.transact)
+        self.exporter = Exporter(self.transact)
+        self.entrance: Entrance | None = None
         self._couriers: dict[str, Courier] = {}
 
     async def serve(self, adapters: Sequence[Adapter], report: Report) -> None:
@@ -53,6 +56,7 @@ class Engine:
         await self.recover(adapters)
         async with asyncio.TaskGroup() as group:
             group.create_task(self.waker.serve())
+            group.create_task(self.exporter.serve())
             group.create_task(supervise(adapters, self._host, report))
 
     async def recover(self, adapters: Sequence[Adapter]) -> None:
@@ -90,7 +94,7 @@ class Engine:
         """Runs a job in one transaction, again and again while the storage is at fault."""
 
         def run(db: Connection) -> tuple[T, Work]:
-            work = Work(db, self._clock(), self.systems, self.script)
+            work = Work(db, self._clock(), self.systems, self.script, self.entrance)
             return job(work), work
 
         pause = FIRST_RETRY
@@ -109,6 +113,8 @@ class Engine:
             work.due(work.now)
             for courier in list(self._couriers.values()):
                 await courier.resume()
+        if work.errands:
+            self.exporter.wake()
         if work.soonest is not None:
             self.waker.expect(work.soonest)
         for lane in work.lanes:

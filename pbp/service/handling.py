@@ -14,6 +14,7 @@ from pbp.game.text import Phrase, Refusal, _, bold, paragraphs
 from pbp.service import mail, reach, telling
 from pbp.service.dialogue import toast
 from pbp.service.hearing import hear
+from pbp.service.reach import address_of
 from pbp.service.sitting import language_of, load_by_id
 from pbp.service.tapping import tap
 from pbp.service.work import Work
@@ -72,8 +73,7 @@ def _excuse(work: Work, adapter: str, incoming: Said | Pressed, reason: Phrase) 
     language = (person.language if person else None) or client or SOURCE
     if isinstance(incoming, Pressed):
         return toast(reason, language, refused=True)
-    reader = person.id if person and incoming.chat.private else None
-    here = Address(adapter, incoming.chat.id, incoming.chat.thread, reader)
+    here = address_of(adapter, incoming.chat, person)
     mail.post(work, Letter(here, mail.pack(mail.compose(Note(reason), language))))
     return Toast()
 
@@ -101,7 +101,7 @@ def _left(work: Work, lane: Lane, left: Left) -> None:
         member = sitting.member_of(person.id) if sitting and person else None
         if sitting is None or member is None:
             continue
-        people.set_present(work.db, row.id, member, False)
+        people.set_seat(work.db, row.id, member, sitting.seats[member].person.id, present=False)
         if member in members(sitting.state) and sitting.state.game.status is not Status.ENDED:
             draft = sitting.draft(None)
             table.walk_out(draft, member)

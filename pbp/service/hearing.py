@@ -5,26 +5,29 @@ import re
 import msgspec
 from msgspec.structs import replace
 
-from pbp.api.incoming import Said
+from pbp.api.incoming import Chat, Said, Sender
 from pbp.chat import catalog
 from pbp.chat.command import Invocation
+from pbp.chat.commands.memory import note as note_command
+from pbp.chat.commands.narration import say, speak_as
 from pbp.chat.dispatch import Menu, lookup, resembling
 from pbp.chat.help import slash
 from pbp.chat.notes import Button, FromMenu, Invoke, Note
-from pbp.chat.typed import clean, is_aside, split_command
+from pbp.chat.typed import clean, split_command
 from pbp.game import limits
 from pbp.game.characters import members
 from pbp.game.state import Status
 from pbp.game.text import Phrase, _
-from pbp.game.turns import posted
-from pbp.service import mail, reach, telling
+from pbp.service import mail, reach
 from pbp.service.cards import CLOSED
 from pbp.service.dialogue import Asked, Dialogue, asked_in, close_menu, forget_typed
+from pbp.service.posting import post
 from pbp.service.sitting import Sitting, language_of, load, load_by_id, sittings_of
 from pbp.service.visit import Visit
 from pbp.service.work import Work
-from pbp.store import games, inbox, menus
+from pbp.store import games, inbox, menus, story
 from pbp.store.address import Address
+from pbp.store.games import GameRow
 from pbp.store.menus import MenuRow
 from pbp.store.outbox import Letter
 from pbp.store.people import PersonRow
@@ -34,9 +37,9 @@ _LABEL = re.compile(r"^(#S?[0-9]+) ", re.MULTILINE)
 
 def hear(work: Work, adapter: str, said: Said) -> None:
     place = Address(adapter, said.chat.id, said.chat.thread)
-    game = None if said.chat.private else games.at(work.db, place)
+    game = game_at(work, adapter, said.chat)
     invocation = _invocation(work, said)
-    if game is not None:
+    if game is not None and game.table == place:
         reach.table_opened(work, game)
     for_us = invocation or said.chat.private or (said.quoted and said.quoted.ours)
     if not for_us and (game is None or game.system not in work.systems):
@@ -45,22 +48,36 @@ def hear(work: Work, adapter: str, said: Said) -> None:
         if invocation is not None and not (said.edited or said.forwarded):
             _ask_who(work, place, load(work, game) if game else None, said, invocation)
         return
-    private_chat = said.chat.id if said.chat.private else None
-    person, opened = reach.recognise(work, adapter, said.sender, private_chat)
-    if said.chat.private:
-        visit = Visit(work, person, person.address, current_game(work, person))
-    else:
-        visit = Visit(work, person, place, load(work, game) if game else None)
-        if visit.sitting is not None:
-            visit.sitting.seat(person)
-    visit.message_id, visit.unseen = said.message_id, said.unseen
+    visit, opened = visit_of(work, adapter, said.chat, said.sender, game)
+    visit.message_id, visit.picture = said.message_id, said.picture
+    visit.unseen = said.unseen or visit.window
     visit.arrive()
     if invocation is not None:
         _command(visit, said, invocation)
-    elif not (said.edited or said.forwarded):
+    elif not said.forwarded:
         _talk(visit, said)
     if opened:
         reach.private_opened(work, visit.person)
+
+
+def game_at(work: Work, adapter: str, chat: Chat) -> GameRow | None:
+    """None for a private chat, whose game depends on who is writing."""
+    if chat.private:
+        return games.by_id(work.db, chat.game) if chat.game else None
+    return games.heard_in(work.db, Address(adapter, chat.id, chat.thread))
+
+
+def visit_of(
+    work: Work, adapter: str, chat: Chat, sender: Sender, game: GameRow | None
+) -> tuple[Visit, bool]:
+    """With whether their private chat has only now opened. Being heard at a table seats them."""
+    person, opened = reach.recognise(work, adapter, sender, chat.id if chat.private else None)
+    sitting = load(work, game) if game else None
+    if sitting is not None:
+        sitting.seat(person)
+    elif chat.private and not chat.game:
+        sitting = current_game(work, person)
+    return Visit(work, person, reach.address_of(adapter, chat, person), sitting), opened
 
 
 def current_game(work: Work, person: PersonRow) -> Sitting | None:
@@ -93,7 +110,7 @@ def _command(visit: Visit, said: Said, invocation: Invocation) -> None:
         if not said.edited:
             _say(visit, _("I do not run forwarded commands. Type it yourself if you mean it."))
         return
-    if said.edited:
+    if said.edited and not _revises(visit, invocation):
         if not inbox.unmark(work.db, visit.here.adapter, origin):
             _say(visit, _("An edit does not run a command again. Send a new one."))
             return
@@ -104,27 +121,35 @@ def _command(visit: Visit, said: Said, invocation: Invocation) -> None:
     if forget_typed(visit) and command and command.id == "cancel" and not invocation.text:
         _say(visit, _("All right, I have dropped the question."))
         return
-    invocation = _with_quote(work, visit.sitting, said, invocation)
+    invocation = _with_quote(work, visit.here.adapter, visit.sitting, said, invocation)
     Dialogue(visit, tapped=False, so_far=Asked(origin=origin)).run(invocation, said.file)
 
 
+def _revises(visit: Visit, invocation: Invocation) -> bool:
+    """Whether it is the edit of a command that wrote something in the story."""
+    command = lookup(invocation.command, [say, speak_as, note_command])
+    if command is None or visit.sitting is None:
+        return False
+    return story.from_message(visit.work.db, visit.sitting.id, visit.origin or "") is not None
+
+
 def _with_quote(
-    work: Work, sitting: Sitting | None, said: Said, invocation: Invocation
+    work: Work, adapter: str, sitting: Sitting | None, said: Said, invocation: Invocation
 ) -> Invocation:
     quoted = said.quoted
     if quoted and quoted.ours and (label := _LABEL.search(quoted.text)):
         return replace(invocation, quoted_label=label[1])
     if sitting is None or said.chat.private or quoted is None or quoted.sender is None:
         return invocation
-    author, _opened = reach.recognise(work, sitting.row.adapter, quoted.sender)
+    author, _opened = reach.recognise(work, adapter, quoted.sender)
     member = sitting.member_of(author.id) or sitting.seat(author)
-    post = "" if split_command(quoted.text) else clean(quoted.text)[: limits.REASON]
-    return replace(invocation, quote=post, quoted=member)
+    text = "" if split_command(quoted.text) else clean(quoted.text)[: limits.REASON]
+    return replace(invocation, quote=text, quoted=member)
 
 
 def _talk(visit: Visit, said: Said) -> None:
     """At the table only a reply to the question answers it, so narration is never mistaken."""
-    open_menus = menus.of_person(visit.work.db, visit.person.id)
+    open_menus = [] if said.edited else menus.of_person(visit.work.db, visit.person.id)
     for menu in (menu for menu in open_menus if menu.typed_in == said.chat.id):
         asked = asked_in(menu)
         replied = (
@@ -142,7 +167,7 @@ def _talk(visit: Visit, said: Said) -> None:
             return
     if not visit.private:
         _post(visit, said)
-    else:
+    elif not said.edited:
         hint = _("The story is told at the table. Here I take commands, and send your alerts.")
         buttons = [
             Button(_("What do I owe?"), Invoke("pending")),
@@ -152,15 +177,12 @@ def _talk(visit: Visit, said: Said) -> None:
 
 
 def _post(visit: Visit, said: Said) -> None:
-    """Narration ends its writer's turn. A command buried in it is offered, never run unasked."""
-    sitting = visit.sitting
-    if sitting is None or sitting.state.game.status is not Status.PLAYING:
+    """A command buried in a post is offered, never run unasked."""
+    if visit.sitting is None:
         return
-    if not is_aside(said.text):
-        draft = sitting.draft(None)
-        posted(draft, sitting.seat(visit.person))
-        telling.commit(sitting, draft)
-    buried = split_command(said.text.rpartition("\n")[2])
+    post(visit, said)
+    playing = visit.sitting.state.game.status is Status.PLAYING and not said.edited
+    buried = split_command(said.text.rpartition("\n")[2]) if playing else None
     if buried and (command := lookup(buried[0], visit.commands)):
         question = _("A command runs only at the start of a message.")
         label = _("Run {command}", command=slash(command))
@@ -171,7 +193,7 @@ def _ask_who(
     work: Work, place: Address, sitting: Sitting | None, said: Said, invocation: Invocation
 ) -> None:
     """The command runs as whoever taps, with their own rights. Nobody anonymous holds a role."""
-    asked = Asked(answers=(("", _with_quote(work, sitting, said, invocation)),))
+    asked = Asked(answers=(("", _with_quote(work, place.adapter, sitting, said, invocation)),))
     game, body = sitting.id if sitting else None, msgspec.json.encode(asked).decode()
     id = menus.add(work.db, MenuRow(0, None, game, None, None, body), work.now)
     question = _("That came from an anonymous admin, so I cannot tell whose it is.")

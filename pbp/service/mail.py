@@ -37,7 +37,9 @@ def compose(
 
 def headed(text: Phrase, sitting: Sitting, address: Address) -> Phrase:
     """A private chat mixes games, so there each message names its own."""
-    return text if address.reader is None else lines(italic(sitting.row.name), text)
+    return (
+        text if address.reader is None or address.thread else lines(italic(sitting.row.name), text)
+    )
 
 
 def post(work: Work, letter: Letter) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbp.api.incoming import Sender
+from pbp.api.incoming import Chat, Sender
 from pbp.chat.language import supported
 from pbp.chat.notes import Note
 from pbp.chat.typed import clean
@@ -18,7 +18,7 @@ from pbp.store.address import Address, Lane
 from pbp.store.cards import CardRow
 from pbp.store.games import GameRow
 from pbp.store.outbox import Letter
-from pbp.store.people import PersonRow
+from pbp.store.people import AccountRow, PersonRow
 
 
 def recognise(
@@ -27,16 +27,25 @@ def recognise(
     """The person behind an account, and whether their private chat has only now opened."""
     name = " ".join(clean(sender.name).split())[: limits.NAME] or sender.username or "?"
     known = people.by_account(work.db, adapter, sender.id)
-    known = known or people.create(work.db, adapter, sender.id, name)
-    person = known._replace(
-        name=name,
-        username=sender.username,
+    if known is None:
+        newcomer = people.create(work.db, name, adapter)
+        known = people.add_account(work.db, newcomer, AccountRow(adapter, sender.id))
+    earlier = known.on(adapter)
+    private_chat = private_chat or (earlier and earlier.private_chat) or sender.private_chat
+    person = known.having(AccountRow(adapter, sender.id, sender.username, private_chat))._replace(
+        name=name if adapter == known.alerts else known.name,
         client_language=supported(sender.language) if sender.language else known.client_language,
-        private_chat=private_chat or known.private_chat or sender.private_chat,
     )
     if person != known:
         people.save(work.db, person)
     return person, person.private_chat != known.private_chat
+
+
+def address_of(adapter: str, chat: Chat, person: PersonRow | None) -> Address:
+    """Someone's own page of a game is a thread of their private chat."""
+    if not chat.private:
+        return Address(adapter, chat.id, chat.thread)
+    return Address(adapter, chat.id, str(chat.game or ""), person.id if person else None)
 
 
 def private_opened(work: Work, person: PersonRow) -> None:
@@ -51,8 +60,9 @@ def private_closed(work: Work, lane: Lane) -> None:
     for letter in outbox.waiting(work.db, lane):
         if not mail.bounce(work, letter):
             outbox.remove(work.db, letter.id)
-    if person := people.by_private_chat(work.db, lane):
-        people.save(work.db, person._replace(private_chat=None))
+    person = people.by_private_chat(work.db, lane)
+    if person and (account := person.on(lane.adapter)):
+        people.save(work.db, person.having(account._replace(private_chat=None)))
         refresh_all(work, person)
         for card in unsent:
             _beckon_if_homeless(work, person, card)
@@ -107,6 +117,7 @@ def renumbered(work: Work, lane: Lane, new_id: str) -> None:
             games.move(work.db, game.id, new_id)
             games.set_reachable(work.db, game.id, True)
             moved.append(game.id)
+    games.move_seconds(work.db, lane, new_id)
     cards.move(work.db, lane, new_id)
     for letter in outbox.waiting(work.db, lane):
         body = mail.pack(replace(mail.unpack(letter.body), reply_to=None))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from pbp.chat.language import SOURCE
+from pbp.chat.language import SOURCE, PersonName
 from pbp.chat.preferences import Preferences
 from pbp.chat.scene import Person, Scene
 from pbp.chat.system import RuleSystem
@@ -20,6 +20,7 @@ from pbp.store import games, people
 from pbp.store.address import Address
 from pbp.store.games import GameRow
 from pbp.store.people import PersonRow, SeatRow
+from pbp.store.seeds import live_seeds
 
 
 @dataclass
@@ -35,12 +36,12 @@ class Sitting:
         return self.row.id
 
     def scene(self, state: State | None = None, facts: Sequence[Fact] = ()) -> Scene:
-        seated = {member: self._person(seat) for member, seat in self.seats.items()}
+        seated = {member: self._person(member, seat) for member, seat in self.seats.items()}
         return Scene(state or self.state, self.system, seated, self.work.now, facts)
 
     def draft(self, actor: int | None) -> Draft:
         """It draws on a copy of the script, so that a refused input uses none of it up."""
-        dice = Dice(games.seeds_of(self.work.db, self.id), deepcopy(self.work.script))
+        dice = Dice(live_seeds(self.work.db, self.id), deepcopy(self.work.script))
         return Draft(self.state, actor, self.work.now, dice)
 
     def member_of(self, person: int | None) -> int | None:
@@ -55,7 +56,7 @@ class Sitting:
         if member is None:
             member = people.seat(self.work.db, self.id, person.id)
         elif not self.seats[member].present:
-            people.set_present(self.work.db, self.id, member, True)
+            people.set_seat(self.work.db, self.id, member, person.id, present=True)
         self.seats[member] = SeatRow(person, present=True)
         return member
 
@@ -71,12 +72,12 @@ class Sitting:
         person = None if member is None else self.seats[member].person
         return bool(person and preferences_of(person).quiet_until(self.work.now))
 
-    def _person(self, seat: SeatRow) -> Person:
-        person = seat.person
-        account = person.account if person.adapter == self.row.adapter else ""
-        return Person(
-            person.name, account, person.username, bool(person.private_chat), seat.present
-        )
+    def _person(self, member: int, seat: SeatRow) -> Person:
+        person, reachable = seat.person, bool(seat.person.private_chat)
+        here = person.on(self.row.adapter)
+        usernames = (one.username for one in (here, *person.accounts) if one and one.username)
+        name = PersonName.of(person.name, member)
+        return Person(name, here.id if here else "", next(usernames, None), reachable, seat.present)
 
 
 def load(work: Work, row: GameRow) -> Sitting:

@@ -18,13 +18,10 @@ from pbp.game.dice import Dice, Stream
 from pbp.game.draft import Draft
 from pbp.game.text import Refusal
 from pbp.game.words import fold
-from pbp.service import reach
-from pbp.service.hearing import current_game
-from pbp.service.sitting import Sitting, load
+from pbp.service.hearing import game_at, visit_of
+from pbp.service.sitting import Sitting
 from pbp.service.visit import Visit
 from pbp.service.work import Work
-from pbp.store import games
-from pbp.store.address import Address
 
 MOST_SUGGESTIONS = 25
 _FEWEST_SUGGESTIONS = 5
@@ -62,12 +59,8 @@ class _Unseeded(Sitting):
 
 
 def _visit(work: Work, adapter: str, chat: Chat, sender: Sender) -> Visit:
-    person, _opened = reach.recognise(work, adapter, sender, chat.id if chat.private else None)
-    here = person.address if chat.private else Address(adapter, chat.id, chat.thread)
-    if chat.private:
-        sitting = current_game(work, person)
-    elif sitting := (load(work, row) if (row := games.at(work.db, here)) else None):
-        sitting.seat(person)
+    visit, _opened = visit_of(work, adapter, chat, sender, game_at(work, adapter, chat))
+    sitting, person, here = visit.sitting, visit.person, visit.here
     return Visit(work, person, here, _Unseeded(**vars(sitting)) if sitting else None)
 
 

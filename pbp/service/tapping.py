@@ -19,7 +19,6 @@ from pbp.service.sitting import load
 from pbp.service.visit import Visit
 from pbp.service.work import Work
 from pbp.store import cards, games, menus
-from pbp.store.address import Address
 
 _EXPIRED = _("This button no longer works. See /pending for what is open.")
 _NOT_YOURS = _("This button belongs to a game that is over, or that you are not in.")
@@ -30,8 +29,8 @@ def tap(work: Work, adapter: str, pressed: Pressed) -> Toast:
     person, opened = reach.recognise(
         work, adapter, pressed.sender, chat.id if chat.private else None
     )
-    here = person.address if chat.private else Address(adapter, chat.id, chat.thread)
-    visit = Visit(work, person, here, None)
+    visit = Visit(work, person, reach.address_of(adapter, chat, person), None)
+    visit.unseen = True
     try:
         answer = _act(visit, pressed.data)
     except Refusal as refusal:
@@ -59,9 +58,10 @@ def _act(visit: Visit, data: str) -> Toast:
 
 def _enter(visit: Visit, game: int | None) -> None:
     """A button that names no game is for whichever a typed command would be."""
+    game = game or (int(visit.here.thread) if visit.window else None)
     if not game and visit.private:
         visit.sitting = current_game(visit.work, visit.person)
-    elif not game and (row := games.at(visit.work.db, visit.here)):
+    elif not game and (row := games.heard_in(visit.work.db, visit.here)):
         visit.sitting = load(visit.work, row)
         visit.sitting.seat(visit.person)
     elif game:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import msgspec
+
 from pbp.chat.language import translate
 from pbp.chat.message import Message, Run
 from pbp.chat.notes import Note, Place, Post, Privately
@@ -11,18 +13,23 @@ from pbp.game.draft import TALLY, Draft
 from pbp.game.events import Event
 from pbp.game.flows import Prompt, advance
 from pbp.game.state import State
+from pbp.game.table import MemberLeft
 from pbp.game.text import Phrase, Style, _, bold, joined, lines, spaced
 from pbp.game.undo import Undone
 from pbp.service import mail, timing
 from pbp.service.cards import refresh
 from pbp.service.sitting import Sitting
-from pbp.store import cards, games, outbox
+from pbp.service.story import record_told
+from pbp.store import cards, games, outbox, people, story
 from pbp.store.address import Address
 from pbp.store.outbox import Letter
 
 
 def commit(sitting: Sitting, draft: Draft, here: Address | None = None) -> list[Post]:
-    """Runs the flows first, so any refusal comes before anything is written."""
+    """Runs the flows first, so any refusal comes before anything is written.
+
+    `here` is the private chat that the step was taken in, if it was.
+    """
     advance(draft)
     event = draft.close()
     if event is None:
@@ -32,14 +39,27 @@ def commit(sitting: Sitting, draft: Draft, here: Address | None = None) -> list[
     before, sitting.state = sitting.state, State(sitting.system, draft.documents)
     scene = sitting.scene(facts=event.facts)
     posts = [post for fact in event.facts for post in posts_of(fact, scene)]
-    for post in _notifying_once(_merged([post for post in posts if post.sent])):
+    sitting.work.changed.add(sitting.id)
+    told = list(_notifying_once(_merged([post for post in posts if post.sent])))
+    for post in told:
         for letter in _letters(sitting, post, here or sitting.row.table):
             if post.result and letter.address.chat:
                 mail.post_card(sitting.work, letter, _result_key(event.number))
             else:
                 mail.post(sitting.work, letter)
+        if (post.result or post.heading) and (
+            post.to is Place.TABLE or (post.to is Place.HERE and not here)
+        ):
+            _share(sitting, post)
+    if told:
+        record_told(
+            sitting, event, [(post, _text(post)) for post in told], private=here is not None
+        )
     for undone in scene.happened(Undone):
         _mark_undone(sitting, undone.event)
+        story.mark_undone(sitting.work.db, sitting.id, undone.event)
+    for left in scene.happened(MemberLeft):
+        _shut_out(sitting, left)
     if before.documents and before.game.directors != sitting.state.game.directors:
         seated = [sitting.seats[member].person.id for member in sitting.state.game.directors]
         outbox.revoke(sitting.work.db, sitting.id, seated)
@@ -70,7 +90,11 @@ def _merged(posts: Sequence[Post]) -> list[Post]:
     merged: list[Post] = []
     for post in posts:
         last = merged[-1] if merged else None
-        apart = post.result or (last and last.result and not post.follows)
+        apart = (
+            post.result
+            or post.heading
+            or (last and (last.heading or (last.result and not post.follows)))
+        )
         if last and last.to == post.to and not (apart or last.buttons):
             details = lines(last.details, _text(post))
             notify = last.notify or post.notify
@@ -87,7 +111,10 @@ def _text(post: Post) -> Phrase:
 def _letters(sitting: Sitting, post: Post, here: Address) -> Iterator[Letter]:
     def message_for(address: Address) -> Message:
         note = Note(mail.headed(_text(post), sitting, address), post.buttons)
-        return mail.compose(note, sitting.language_at(address), sitting.id, silent=not post.notify)
+        message = mail.compose(
+            note, sitting.language_at(address), sitting.id, silent=not post.notify
+        )
+        return msgspec.structs.replace(message, in_view=True)
 
     if isinstance(post.to, Privately):
         at_table = None if post.to.secret else Note(_text(post), post.buttons)
@@ -99,6 +126,25 @@ def _letters(sitting: Sitting, post: Post, here: Address) -> Iterator[Letter]:
     else:
         address = here if post.to is Place.HERE else sitting.row.table
         yield Letter(address, mail.pack(message_for(address)), sitting.id)
+
+
+def _share(sitting: Sitting, post: Post) -> None:
+    """With the second chat, where it has no buttons and is never edited."""
+    if second := sitting.row.second:
+        message = mail.compose(
+            Note(_text(post)), sitting.state.game.language, silent=not post.notify
+        )
+        mail.post(sitting.work, Letter(second, mail.pack(message), sitting.id))
+
+
+def _shut_out(sitting: Sitting, left: MemberLeft) -> None:
+    """Someone who is removed reads on only for as long as the chat itself lets them."""
+    person, entrance = sitting.seats[left.member].person, sitting.work.entrance
+    in_a_chat = person.on(sitting.row.adapter) and not (
+        entrance and entrance.adapter == sitting.row.adapter
+    )
+    if left.removed_by is not None and not in_a_chat:
+        people.set_seat(sitting.work.db, sitting.id, left.member, person.id, present=False)
 
 
 def _result_key(event: int) -> str:

@@ -13,7 +13,7 @@ from pbp.chat.command import Command, Seat
 from pbp.chat.notes import Note, Post
 from pbp.chat.preferences import Preferences
 from pbp.chat.system import RuleSystem
-from pbp.game.dice import Stream, face, fingerprint
+from pbp.game.dice import Stream, face
 from pbp.game.draft import Draft
 from pbp.game.events import Event
 from pbp.game.flows import Prompt, addressees
@@ -21,12 +21,15 @@ from pbp.game.records import Document
 from pbp.game.state import Status
 from pbp.service import clockwork, mail, telling, timing
 from pbp.service.cards import refresh_all, resend
+from pbp.service.doors import DoorDesk
 from pbp.service.sitting import Sitting, language_of, load, load_by_id, preferences_of, sittings_of
+from pbp.service.story import StoryDesk
 from pbp.service.work import Work
 from pbp.store import games, people
 from pbp.store.address import Address
 from pbp.store.outbox import Letter
 from pbp.store.people import PersonRow
+from pbp.store.seeds import sow
 
 _SEED_BYTES = 32
 
@@ -45,13 +48,35 @@ class Visit:
         """The message being answered, if the input was one."""
         self.unseen = False
         """Nobody else in the chat could read that message."""
+        self.picture = False
         self._draft: Draft | None = None
         self._seat: Seat | None = None
         self._afterwards: list[Callable[[], None]] = []
 
     @property
-    def private(self) -> bool:
+    def personal(self) -> bool:
         return self.here.reader is not None
+
+    @property
+    def window(self) -> bool:
+        """They are at the table, but on a page of their own."""
+        return self.personal and bool(self.here.thread)
+
+    @property
+    def private(self) -> bool:
+        return self.personal and not self.window
+
+    @property
+    def origin(self) -> str | None:
+        return self.message_id and ":".join((*self.here.lane, self.message_id))
+
+    @property
+    def story(self) -> StoryDesk:
+        return StoryDesk(self)
+
+    @property
+    def doors(self) -> DoorDesk:
+        return DoorDesk(self)
 
     @property
     def language(self) -> str:
@@ -83,10 +108,21 @@ class Visit:
     def turn_to(self, game: int | None) -> None:
         """Buttons and menus name their game. Using one at its table is being heard there."""
         sitting = load_by_id(self.work, game)
-        if sitting is not None and sitting.row.table.lane == self.here.lane:
+        chats = filter(None, (sitting.row.table, sitting.row.second) if sitting else ())
+        if sitting and (chat := next((one for one in chats if one.lane == self.here.lane), None)):
             sitting.seat(self.person)
-            self.here = sitting.row.table
+            self.here = chat
         self.sitting = sitting if sitting and sitting.has_present(self.person.id) else None
+        self._seat = self._draft = None
+
+    def become(self, person: PersonRow) -> None:
+        """Their account has just been linked to this person."""
+        self.person, self.here = person, self.here._replace(reader=person.id)
+        self.turn_to(self.sitting.id if self.sitting else None)
+        self.afterwards(lambda: refresh_all(self.work, person))
+
+    def afterwards(self, deed: Callable[[], None]) -> None:
+        self._afterwards.append(deed)
 
     def arrive(self) -> None:
         """Once the game is known, and before anything reads it."""
@@ -102,21 +138,26 @@ class Visit:
             and sitting.state.game.status is not Status.ENDED
         ]
 
+    def clear_the_chat(self) -> None:
+        """Of the game that has ended in it, if there is one."""
+        if self.sitting is not None and self.sitting.row.second == self.here:
+            games.set_second(self.work.db, self.sitting.id, None)
+        elif self.sitting is not None:
+            games.move(self.work.db, self.sitting.id, None)
+            games.set_second(self.work.db, self.sitting.id, None)
+
     def found_game(self, system: RuleSystem, name: str) -> dict[str, str]:
-        ended = self.sitting
-        if ended is not None:
-            games.move(self.work.db, ended.id, None)
-        seeds = {stream: secrets.token_bytes(_SEED_BYTES) for stream in Stream}
-        row = games.create(self.work.db, name, system.term.id, self.here, seeds)
+        self.clear_the_chat()
+        row = games.create(self.work.db, name, system.term.id, self.here)
         self.sitting, self._seat = load(self.work, row), None
         self.sitting.seat(self.person)
-        return {stream.value: fingerprint(seed) for stream, seed in seeds.items()}
+        return {stream.value: sow(self.work.db, row.id, stream, 1) for stream in Stream}
 
     def pick_game(self, game: int) -> None:
-        self._afterwards.append(lambda: self._save(self.person._replace(current_game=game)))
+        self._afterwards.append(lambda: self.save(self.person._replace(current_game=game)))
 
     def set_own_language(self, language: str) -> None:
-        self._afterwards.append(lambda: self._save(self.person._replace(language=language)))
+        self._afterwards.append(lambda: self.save(self.person._replace(language=language)))
         self._afterwards.append(lambda: refresh_all(self.work, self.person))
 
     def loose_die(self, sides: int) -> int:
@@ -135,7 +176,7 @@ class Visit:
         return preferences_of(self.person)
 
     def set_preferences(self, preferences: Preferences) -> None:
-        self._save(self.person._replace(preferences=msgspec.json.encode(preferences).decode()))
+        self.save(self.person._replace(preferences=msgspec.json.encode(preferences).decode()))
         timing.plan_digest(self.work, self.person, preferences.next_digest(self.now))
 
     def snooze(self, span: timedelta) -> bool:
@@ -162,7 +203,7 @@ class Visit:
         """Commits what was drafted, and returns what was told of it. May still refuse."""
         told = []
         if self.sitting is not None and self._draft is not None:
-            told = telling.commit(self.sitting, self._draft, self.here)
+            told = telling.commit(self.sitting, self._draft, self.here if self.private else None)
         for deed in self._afterwards:
             deed()
         return told
@@ -172,7 +213,7 @@ class Visit:
     ) -> Letter:
         """An answer to this person: where they wrote or, if it is secret, in private."""
         sitting = self.sitting
-        address = self.person.address if secret and sitting else self.here
+        address = self.person.address if secret and sitting and not self.personal else self.here
         if sitting and headed:
             note = Note(mail.headed(note.text, sitting, address), note.buttons, note.file)
         game = sitting.id if sitting else None
@@ -187,11 +228,11 @@ class Visit:
     def _quoting(self, address: Address) -> str | None:
         return self.message_id if address.reader is None else None
 
-    def _save(self, person: PersonRow) -> None:
+    def save(self, person: PersonRow) -> None:
         self.person = person
         people.save(self.work.db, person)
 
     def _show(self, game: int, documents: Sequence[Document]) -> None:
         sitting = load_by_id(self.work, game) if documents else None
         if sitting and (member := sitting.member_of(self.person.id)) is not None:
-            resend(sitting, documents, member)
+            resend(sitting, documents, member, here=self.here if self.personal else None)

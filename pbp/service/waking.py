@@ -11,7 +11,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from pbp.service import clockwork
 from pbp.service.reminders import Round
 from pbp.service.work import Transact, Work
-from pbp.store import inbox, menus, timers
+from pbp.store import inbox, kept, keys, menus, timers
 from pbp.store.timers import TimerRow
 
 log = logging.getLogger(__name__)
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 INBOX_LIFE = timedelta(days=3)
 """Longer than platforms redeliver for, and shorter than they take to reuse an input's number."""
 MENU_LIFE = timedelta(days=180)
+KEPT_LIFE = timedelta(days=30)
 _BATCH = 25
 _AFTER_A_BUG = timedelta(hours=1)
 
@@ -90,4 +91,6 @@ def _tidy(work: Work) -> datetime | None:
     timers.beat(work.db, work.now)
     inbox.prune(work.db, work.now - INBOX_LIFE)
     menus.prune(work.db, work.now - MENU_LIFE)
+    keys.prune(work.db, work.now)
+    kept.prune(work.db, work.now - KEPT_LIFE)
     return timers.next_due(work.db)

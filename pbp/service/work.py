@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
@@ -14,6 +14,13 @@ from pbp.store.address import Address, Lane
 T = TypeVar("T")
 
 
+class Entrance(NamedTuple):
+    """An adapter that people come to by a personal link, which is `url` and then a key."""
+
+    adapter: str
+    url: str
+
+
 @dataclass
 class Work:
     db: Connection
@@ -21,12 +28,17 @@ class Work:
     systems: Mapping[str, RuleSystem]
     """The first is the default for a new game."""
     script: Script
+    entrance: Entrance | None = None
     written: list[Address] = field(default_factory=list)
     """Where new messages were addressed."""
     lanes: dict[Lane, None] = field(default_factory=dict)
     """The lanes to wake once it commits, in the order they were written to."""
     beckoned: set[int] = field(default_factory=set)
     """The people whom the table has been told to open a private chat."""
+    changed: set[int] = field(default_factory=set)
+    """The games that now read differently."""
+    errands: bool = False
+    """It has asked for an export."""
     soonest: datetime | None = None
     """When the earliest timer that it wrote is due."""
 

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, union, update
 
 from pbp.store.address import Address, Lane
-from pbp.store.schema import cards
+from pbp.store.schema import cards, menus, outbox
 
 
 class CardRow(NamedTuple):
@@ -63,6 +63,17 @@ def set_message_id(db: Connection, id: int, message_id: str) -> None:
 def remove(db: Connection, id: int) -> None:
     """With whatever the outbox still has for it."""
     db.execute(delete(cards).where(cards.c.id == id))
+
+
+def remove_for(db: Connection, game: int, reader: int) -> None:
+    db.execute(delete(cards).filter_by(game_id=game, reader_id=reader))
+
+
+def remove_closed(db: Connection, game: int) -> None:
+    """But for those that are still on their way, or still ask something."""
+    needed = union(select(outbox.c.card_id), select(menus.c.card_id)).subquery()
+    spared = select(needed.c.card_id).where(needed.c.card_id.is_not(None))
+    db.execute(delete(cards).filter_by(game_id=game, live=False).where(cards.c.id.not_in(spared)))
 
 
 def remove_unsent_live(db: Connection, lane: Lane) -> list[CardRow]:

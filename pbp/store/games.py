@@ -1,15 +1,14 @@
-"""Games: where each is played, its seeds, its log and its live documents."""
+"""Games: where each is played, its log and its live documents."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
-from pbp.game.dice import Stream
 from pbp.game.events import Event
 from pbp.game.records import Document, decode, encode
 from pbp.store.address import Address, Lane
-from pbp.store.schema import documents, events, games, seeds
+from pbp.store.schema import documents, events, games
 
 
 class GameRow(NamedTuple):
@@ -20,6 +19,16 @@ class GameRow(NamedTuple):
     chat: str | None
     thread: str
     reachable: bool
+    second_adapter: str | None = None
+    second_chat: str | None = None
+    second_thread: str | None = None
+
+    @property
+    def second(self) -> Address | None:
+        """A chat that shares its posts and results."""
+        if self.second_adapter is None or self.second_chat is None:
+            return None
+        return Address(self.second_adapter, self.second_chat, self.second_thread or "")
 
     @property
     def table(self) -> Address:
@@ -27,12 +36,21 @@ class GameRow(NamedTuple):
         return Address(self.adapter, self.chat, self.thread)
 
 
+_GAME = select(*(games.c[name] for name in GameRow._fields))
 # A game's row is its lock. SQLite ignores FOR UPDATE, but there the whole file is locked.
-_BY_ID = select(games).where(games.c.id == bindparam("id")).with_for_update()
-_IN_LANE = select(games).where(
-    games.c.adapter == bindparam("adapter"), games.c.chat == bindparam("chat")
-)
+_BY_ID = _GAME.where(games.c.id == bindparam("id")).with_for_update()
+_IN_LANE = _GAME.where(games.c.adapter == bindparam("adapter"), games.c.chat == bindparam("chat"))
 _AT = _IN_LANE.where(games.c.thread == bindparam("thread")).with_for_update()
+_HEARING = _GAME.where(
+    or_(
+        *(
+            (games.c[f"{which}adapter"] == bindparam("adapter"))
+            & (games.c[f"{which}chat"] == bindparam("chat"))
+            & (games.c[f"{which}thread"] == bindparam("thread"))
+            for which in ("", "second_")
+        )
+    )
+).with_for_update()
 _DOCUMENTS = select(documents.c.key, documents.c.body).where(documents.c.game_id == bindparam("id"))
 _DROP = delete(documents).where(
     documents.c.game_id == bindparam("id"), documents.c.key.in_(bindparam("keys", expanding=True))
@@ -45,6 +63,21 @@ def by_id(db: Connection, id: int) -> GameRow | None:
     return GameRow(*row) if row and row.chat is not None else None
 
 
+def exists(db: Connection, id: int) -> bool:
+    return db.execute(_BY_ID, {"id": id}).first() is not None
+
+
+def stored(db: Connection, id: int) -> GameRow:
+    """Even if it has no chat."""
+    return GameRow(*db.execute(_BY_ID, {"id": id}).one())
+
+
+def heard_in(db: Connection, address: Address) -> GameRow | None:
+    """The game whose table or second chat it is."""
+    row = db.execute(_HEARING, address._asdict()).first()
+    return GameRow(*row) if row else None
+
+
 def at(db: Connection, address: Address) -> GameRow | None:
     row = db.execute(_AT, address._asdict()).first()
     return GameRow(*row) if row else None
@@ -55,34 +88,54 @@ def in_lane(db: Connection, lane: Lane) -> list[GameRow]:
 
 
 def every(db: Connection) -> list[GameRow]:
-    return [GameRow(*row) for row in db.execute(select(games).order_by(games.c.id))]
+    return [GameRow(*row) for row in db.execute(_GAME.order_by(games.c.id))]
 
 
-def create(
-    db: Connection, name: str, system: str, table: Address, secrets: Mapping[Stream, bytes]
-) -> GameRow:
+def create(db: Connection, name: str, system: str, table: Address) -> GameRow:
     place = {"adapter": table.adapter, "chat": table.chat, "thread": table.thread}
     new = insert(games).values(name=name, system=system, reachable=True, **place)
     id = db.execute(new.returning(games.c.id)).scalar_one()
-    row = GameRow(id, name, system, table.adapter, table.chat, table.thread, reachable=True)
-    db.execute(
-        insert(seeds),
-        [{"game_id": row.id, "stream": s.value, "secret": secret} for s, secret in secrets.items()],
+    return GameRow(id, name, system, table.adapter, table.chat, table.thread, reachable=True)
+
+
+def park(db: Connection, name: str, system: str, timers: str) -> int:
+    """A game with no chat yet."""
+    new = insert(games).values(name=name, system=system, reachable=True, adapter="", thread="")
+    id: int = db.execute(new.values(parked=timers).returning(games.c.id)).scalar_one()
+    return id
+
+
+def parked(db: Connection, id: int) -> str | None:
+    timers: str | None = db.scalar(select(games.c.parked).where(games.c.id == id))
+    return timers
+
+
+def unpark(db: Connection, id: int, table: Address) -> str:
+    """Gives it a chat, and returns its timers."""
+    timers, place = (
+        parked(db, id),
+        {"adapter": table.adapter, "chat": table.chat, "thread": table.thread},
     )
-    return row
+    db.execute(update(games).where(games.c.id == id).values(parked=None, **place))
+    return timers or "[]"
 
 
 def move(db: Connection, id: int, chat: str | None) -> None:
     db.execute(update(games).where(games.c.id == id).values(chat=chat))
 
 
+def set_second(db: Connection, id: int, address: Address | None) -> None:
+    place = zip(GameRow._fields[-3:], address or [None] * 3, strict=False)
+    db.execute(update(games).where(games.c.id == id).values(dict(place)))
+
+
+def move_seconds(db: Connection, lane: Lane, chat: str) -> None:
+    there = update(games).filter_by(second_adapter=lane.adapter, second_chat=lane.chat)
+    db.execute(there.values(second_chat=chat))
+
+
 def set_reachable(db: Connection, id: int, reachable: bool) -> None:
     db.execute(update(games).where(games.c.id == id).values(reachable=reachable))
-
-
-def seeds_of(db: Connection, id: int) -> dict[Stream, bytes]:
-    rows = db.execute(select(seeds.c.stream, seeds.c.secret).where(seeds.c.game_id == id))
-    return {Stream(stream): secret for stream, secret in rows}
 
 
 def documents_of(db: Connection, id: int) -> dict[str, Document]:
@@ -90,10 +143,29 @@ def documents_of(db: Connection, id: int) -> dict[str, Document]:
 
 
 def append(db: Connection, id: int, event: Event) -> None:
-    db.execute(insert(events), {"game_id": id, "number": event.number, "body": encode(event)})
+    add_events(db, id, [event])
     db.execute(_DROP, {"id": id, "keys": list(event.changes)})
-    kept = [(key, document) for key, document in event.changes.items() if document is not None]
-    db.execute(insert(documents), [{"game_id": id, "key": k, "body": encode(d)} for k, d in kept])
+    put_documents(db, id, {key: one for key, one in event.changes.items() if one is not None})
+
+
+def add_events(db: Connection, id: int, added: Sequence[Event]) -> None:
+    db.execute(
+        insert(events), [{"game_id": id, "number": e.number, "body": encode(e)} for e in added]
+    )
+
+
+def put_documents(db: Connection, id: int, put: Mapping[str, Document]) -> None:
+    db.execute(
+        insert(documents), [{"game_id": id, "key": k, "body": encode(d)} for k, d in put.items()]
+    )
+
+
+def bodies(db: Connection, id: int, first: int, last: int) -> Sequence[str]:
+    """Events as they are stored."""
+    wanted = select(events.c.body).where(
+        events.c.game_id == id, events.c.number.between(first, last)
+    )
+    return db.scalars(wanted.order_by(events.c.number)).all()
 
 
 def event(db: Connection, id: int, number: int) -> Event:
@@ -102,5 +174,5 @@ def event(db: Connection, id: int, number: int) -> Event:
 
 
 def log(db: Connection, id: int) -> Iterator[Event]:
-    bodies = select(events.c.body).where(events.c.game_id == id).order_by(events.c.number)
-    return (decode(body, Event) for body in db.scalars(bodies))
+    stored = select(events.c.body).where(events.c.game_id == id).order_by(events.c.number)
+    return (decode(body, Event) for body in db.scalars(stored))

@@ -118,13 +118,17 @@ def release(db: Connection, address: Address) -> None:
     if address.reader is None:
         place = {"adapter": address.adapter, "chat": address.chat, "thread": address.thread}
     held = update(outbox).filter_by(status=HELD, **place)
-    db.execute(held.values(status=QUEUED, chat=address.chat))
+    db.execute(held.values(status=QUEUED, adapter=address.adapter, chat=address.chat))
 
 
 def revoke(db: Connection, game: int, directors: Collection[int]) -> None:
     """Drops what was meant for the director's seat, for any person but these."""
     theirs = delete(outbox).filter_by(game_id=game, for_director=True, status=HELD)
     db.execute(theirs.where(outbox.c.reader_id.not_in(directors)))
+
+
+def revoke_for(db: Connection, game: int, reader: int) -> None:
+    db.execute(delete(outbox).filter_by(game_id=game, reader_id=reader, status=HELD))
 
 
 def move(db: Connection, letter: Letter, chat: str) -> None:

@@ -50,7 +50,8 @@ def _game_key() -> Column[int]:
     return Column("game_id", ForeignKey("games.id"), primary_key=True)
 
 
-# A game that was ended and then replaced in its chat has no chat.
+# A game has no chat if it was ended and then replaced in it, or is imported and not yet attached.
+# The timers of the second kind wait in `parked`.
 games = Table(
     "games",
     metadata,
@@ -61,16 +62,25 @@ games = Table(
     Column("chat", Text),
     Column("thread", Text, nullable=False),
     Column("reachable", Boolean, nullable=False),
+    Column("second_adapter", Text),
+    Column("second_chat", Text),
+    Column("second_thread", Text),
+    Column("parked", Text),
     UniqueConstraint("adapter", "chat", "thread"),
+    UniqueConstraint("second_adapter", "second_chat", "second_thread"),
     sqlite_autoincrement=True,
 )
 
 seeds = Table(
     "seeds",
     metadata,
-    _game_key(),
-    Column("stream", Text, primary_key=True),
-    Column("secret", LargeBinary, nullable=False),
+    Column("id", Integer, primary_key=True),
+    Column("game_id", ForeignKey("games.id"), nullable=False, index=True),
+    Column("stream", Text, nullable=False),
+    Column("first", Integer, nullable=False),
+    Column("fingerprint", Text, nullable=False),
+    Column("secret", LargeBinary),
+    Column("live", Boolean, nullable=False),
 )
 
 events = Table(
@@ -98,6 +108,7 @@ people = Table(
     Column("client_language", Text),
     Column("current_game_id", ForeignKey("games.id")),
     Column("preferences", Text),
+    Column("alerts", Text, nullable=False),
     sqlite_autoincrement=True,
 )
 
@@ -202,6 +213,64 @@ timers = Table(
     sqlite_autoincrement=True,
 )
 
+# The story. The migrations also give `words` a full-text index, of each database's own kind.
+entries = Table(
+    "entries",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("game_id", ForeignKey("games.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("author", Integer),
+    Column("readers", Text, nullable=False),
+    Column("event", Integer),
+    Column("origin", Text),
+    Column("words", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    UniqueConstraint("game_id", "number"),
+    Index(None, "game_id", "kind", "number"),
+    Index(None, "game_id", "event"),
+    Index(None, "game_id", "origin"),
+    sqlite_autoincrement=True,
+)
+
+keys = Table(
+    "keys",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("person_id", ForeignKey("people.id"), index=True),
+    Column("game_id", ForeignKey("games.id"), index=True),
+    Column("expires", Moment, index=True),
+)
+
+errands = Table(
+    "errands",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("game_id", ForeignKey("games.id"), nullable=False),
+    Column("member", Integer, nullable=False),
+    Column("format", Text, nullable=False),
+    Column("card_id", ForeignKey("cards.id", ondelete="SET NULL")),
+    Column("adapter", Text, nullable=False),
+    Column("chat", Text, nullable=False),
+    Column("thread", Text, nullable=False),
+    Column("reader_id", ForeignKey("people.id")),
+    sqlite_autoincrement=True,
+)
+
+kept = Table(
+    "kept",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("adapter", Text, nullable=False),
+    Column("chat", Text, nullable=False),
+    Column("game_id", ForeignKey("games.id")),
+    Column("at", Moment, nullable=False, index=True),
+    Column("body", Text, nullable=False),
+    Index(None, "adapter", "chat", "id"),
+)
+
 # One row: when the engine was last known to be running.
 heartbeat = Table(
     "heartbeat",
@@ -209,3 +278,8 @@ heartbeat = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("at", Moment, nullable=False),
 )
+
+
+def is_declared(name: str | None, *_details: object) -> bool:
+    """For Alembic, which must leave the full-text index alone."""
+    return not (name or "").startswith("entries_index")

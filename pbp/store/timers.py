@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from msgspec import Meta, Struct
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from pbp.game.schedule import Kind
@@ -21,6 +22,17 @@ class TimerRow(NamedTuple):
     stage: int
     due: datetime | None
     """None once it has nothing more to say."""
+
+
+class ParkedTimer(Struct, frozen=True):
+    """A timer of a game that is being moved, whose reader is a member rather than a person."""
+
+    kind: Kind
+    prompt: int
+    member: int
+    reader: int | None
+    stage: int
+    due: Annotated[datetime, Meta(tz=True)] | None
 
 
 _OF_GAME = select(timers).where(timers.c.game_id == bindparam("game")).order_by(timers.c.id)

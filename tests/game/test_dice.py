@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pbp.api import Refusal, plain
 from pbp.game.dice import face
 from pbp.game.notation import parse
-from pbp.store import games
+from pbp.store.seeds import live_seeds
 
 
 def test_every_draw_follows_from_a_seed_whose_hash_was_published_first(new_table):
@@ -19,7 +19,7 @@ def test_every_draw_follows_from_a_seed_whose_hash_was_published_first(new_table
     welcome = table.play("marta> /newgame Tombstone")["table"]
     table.play("ana> /character Jane\nana> /roll 3d20\nmarta> /check Jane spades\nana> [Roll]")
     id = table.game.id
-    seed = table.database.run_blocking(lambda db: games.seeds_of(db, id))["open"]
+    seed = table.database.run_blocking(lambda db: live_seeds(db, id))["open"]
     assert hashlib.sha256(seed).hexdigest() in welcome
     draws = [draw for event in table.events for draw in event.draws]
     assert [(draw.number, draw.sides) for draw in draws] == [(1, 20), (2, 20), (3, 20), (4, 100)]

@@ -8,7 +8,8 @@ from pbp.game.dice import Script, Stream, face
 from pbp.rules.four_suits import FourSuits
 from pbp.service.suggesting import suggest
 from pbp.service.work import Work
-from pbp.store import games, schema
+from pbp.store import schema
+from pbp.store.seeds import live_seeds
 from tests.support.table import SYSTEMS
 
 
@@ -114,5 +115,5 @@ def test_an_argument_that_rolls_does_not_see_the_next_die(table):
 
     (shown,) = lines(table, "ana", "/peek", systems={"four-suits": Peeking()})
     id = table.game.id
-    seed = table.database.run_blocking(lambda db: games.seeds_of(db, id))[Stream.OPEN]
+    seed = table.database.run_blocking(lambda db: live_seeds(db, id))[Stream.OPEN]
     assert int(shown) not in [face(seed, number, sides) for number in range(1, 10)]

@@ -8,13 +8,15 @@ from alembic.runtime.migration import MigrationContext
 
 from pbp.api import BadSetting, plain
 from pbp.cli.settings import open_database
-from pbp.store.schema import metadata
+from pbp.store.schema import is_declared, metadata
 
 
 def test_the_migrations_build_exactly_the_declared_tables(migrated):
     with closing(open_database(f"sqlite:///{migrated}", "test")) as database:
         differences = database.run_blocking(
-            lambda db: compare_metadata(MigrationContext.configure(db), metadata)
+            lambda db: compare_metadata(
+                MigrationContext.configure(db, opts={"include_name": is_declared}), metadata
+            )
         )
     assert differences == []
 

@@ -135,12 +135,10 @@ class Table:
 
     def fix_seeds(self, seed):
         """So that the dice which a test leaves to chance are the same on every run."""
-        game = seeds.c.game_id == self.game.id
+        live = update(seeds).where(seeds.c.game_id == self.game.id, seeds.c.live)
         for stream in Stream:
-            fixed = update(seeds).where(game, seeds.c.stream == stream.value)
-            self.database.run_blocking(
-                partial(_execute, fixed.values(secret=seed + stream.encode()))
-            )
+            fixed = live.where(seeds.c.stream == stream.value).values(secret=seed + stream.encode())
+            self.database.run_blocking(partial(_execute, fixed))
 
     def set_house_rules(self, folder, text):
         (folder / "house.toml").write_text(text, "utf-8")

@@ -44,6 +44,7 @@ def to_said(
         addressed=called is not None,
         edited=edited,
         forwarded=bool(forwarded),
+        picture=any((one.content_type or "").startswith("image/") for one in message.attachments),
     )
 
 

@@ -52,6 +52,7 @@ class Hearing:
         if number and await self._picked(Pick(chat, sender, event, number), quoted):
             return
         said = Said(event.id, chat, sender, text, original.id, edited=bool(event.edits))
+        said = replace(said, picture=kind == "m.image")
         if quoted is not None:
             said = replace(said, quoted=await self._quoted(chat, quoted))
         if kind in _FILES:

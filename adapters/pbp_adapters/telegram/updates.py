@@ -96,6 +96,7 @@ def _said(key: str, message: telegram.Message, me: telegram.User, *, edited: boo
         addressed=addressed is not None,
         edited=edited,
         forwarded=message.forward_origin is not None,
+        picture=bool(message.photo),
     )
 
 
@@ -155,7 +156,7 @@ def _privacy_notice(me: telegram.User) -> Text:
         "Telegram's privacy mode hides ordinary posts here from me, and at times commands that "
         "lack my name (/help@{bot} always arrives). To fix it, make me an admin of this group, or "
         "have my owner turn it off with /setprivacy in @BotFather, then remove me and add me "
-        "again.",
+        "again. Meanwhile, /say puts a post in the story.",
         bot=me.username or "",
     )
 

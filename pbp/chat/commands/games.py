@@ -30,7 +30,7 @@ from pbp.game.text import Refusal, _, bold, italic, lines
 
 def _read_system(text: str, call: Call) -> tuple[RuleSystem, str]:
     """The first installed system is the default. The place is checked before anything is asked."""
-    if call.private:
+    if call.personal:
         raise Refusal(_("A game lives in a group. Add me to one and send /newgame there."))
     if call.desk.seat and call.draft.game.status is not Status.ENDED:
         raise Refusal(

@@ -34,7 +34,7 @@ def word_setting(scene: Scene) -> Phrase | None:
     return _("Setting: {name}", name=name) if name else None
 
 
-def _hashes(game: Game) -> Phrase:
+def word_hashes(game: Game) -> Phrase:
     sealed = _("The dice are sealed in advance. Fingerprints of the open and the secret rolls:")
     return lines(sealed, *(code(game.hashes[stream]) for stream in Stream))
 
@@ -51,8 +51,12 @@ def game_card(game: Game, scene: Scene) -> Card:
                 "Then just write; when an outcome is in doubt, the director sends /check."
             ),
         ),
+        _(
+            "I keep the players' posts for /recap, /search and /export, but not ((asides)). "
+            "/strike removes a post, and /forget your name."
+        ),
         lines(word_clock(clock), word_trust(game)),
-        _hashes(game),
+        word_hashes(game),
     )
     trust = Button(_("Trust all options"), Invoke("trust", "all"))
     if game.trusts_all:
@@ -67,7 +71,7 @@ def game_card(game: Game, scene: Scene) -> Card:
         bold(game.name), label(scene.system.term), scene.system.setting_name(scene.state)
     )
     rows = [[clock_button(clock)], *([button] for button in settings), [trust]]
-    return Card(title, body, rows, ending=paragraphs(_("This game has ended."), _hashes(game)))
+    return Card(title, body, rows, ending=paragraphs(_("This game has ended."), word_hashes(game)))
 
 
 @views.fact(GameStarted)

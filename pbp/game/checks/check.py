@@ -44,7 +44,11 @@ class Check(Document, frozen=True, tag="check/1"):
 
     @property
     def label(self) -> str:
-        return f"#S{-self.id}" if self.secret else f"#{self.id}"
+        return label_of(self.id)
+
+
+def label_of(id: int) -> str:
+    return f"#S{-id}" if id < 0 else f"#{id}"
 
 
 class Selection(Record, frozen=True, tag="check.selection/1"):
@@ -58,6 +62,7 @@ class Roll(Record, frozen=True, tag="check.roll/1"):
 
     outcome: str
     dice: tuple[int, ...]
+    """Faces as they were drawn, which is what `pbp verify` holds them to."""
     rank: tuple[int, ...]
     """In an opposed check, the greater rank wins."""
 

@@ -30,6 +30,7 @@ from pbp.api import (
 )
 from pbp.rules.deadlands import calculator, dice, second_chance, targets
 from pbp.rules.deadlands.body.healing import ask_about_bleeding, healing_alarms
+from pbp.rules.deadlands.cards import Deck
 from pbp.rules.deadlands.commands import COMMANDS
 from pbp.rules.deadlands.dice import Outcome, Pool, Throw
 from pbp.rules.deadlands.fight.attacks import Shot
@@ -159,6 +160,9 @@ class Deadlands(RuleSystem):
     def posted(self, draft: Draft, member: int) -> None:
         if draft.directs(member):
             second_chance.close_all(draft)
+
+    def in_fight(self, state: State) -> bool:
+        return bool(state.all(Deck))
 
     def alarms(self, state: State) -> Iterable[Alarm]:
         return healing_alarms(state)

@@ -95,6 +95,9 @@ class FourSuits(RuleSystem):
     def alarms(self, state: State) -> Iterable[Alarm]:
         return wounds.alarms(state)
 
+    def in_fight(self, state: State) -> bool:
+        return state.find(fight.Fight) is not None
+
     def react(self, draft: Draft) -> None:
         fight.keep_going(draft)
 

@@ -1,0 +1,78 @@
+"""The story by scene, for reading. Each format says how its pieces are written."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from babel.dates import format_date
+
+from pbp.archive.snapshot import Snapshot
+from pbp.chat.language import plain
+from pbp.chat.system import RuleSystem
+from pbp.chat.views.story import PICTURE, SCENE, word_byline
+from pbp.game.characters import Character
+from pbp.game.story import Entry, EntryKind, with_names
+from pbp.game.text import Phrase, Style, _, dotted, listed
+
+
+class Chronicle(ABC):
+    def __init__(self, snapshot: Snapshot, language: str) -> None:
+        self.snapshot, self.language, self._names = snapshot, language, snapshot.names
+
+    def say(self, phrase: Phrase) -> str:
+        return plain(phrase, self.language)
+
+    def parts(self, scenes: Sequence[Entry], story: Iterable[Entry]) -> Iterator[str]:
+        """What was undone is struck through, except for a scene, which is left out."""
+        titles = {one.number: _title(one) for one in scenes if not one.undone}
+        yield self.opening(self.snapshot.name, self._credits(), self._cast(), titles)
+        day = None
+        for entry in story:
+            if entry.number in titles:
+                yield self.scene(entry.number, titles[entry.number], entry.text.partition("\n")[2])
+            if entry.kind is EntryKind.SCENE:
+                continue
+            if day != (day := entry.at.date()):
+                yield self.day(format_date(day, "long", locale=self.language))
+            yield self.entry(entry, self._byline(entry), self._runs(entry))
+        yield self.closing()
+
+    def _byline(self, entry: Entry) -> str:
+        if entry.kind is EntryKind.POST and entry.speaker:
+            return entry.speaker
+        byline = word_byline(entry, self._names) or (_("In private") if entry.readers else None)
+        return self.say(byline) if byline else ""
+
+    def _runs(self, entry: Entry) -> list[tuple[str, Style]]:
+        runs = [(with_names(text, self._names), style) for text, style in entry.runs]
+        return [*runs, (f" {self.say(PICTURE)}", Style.ITALIC)] if entry.picture else runs
+
+    def _credits(self) -> str:
+        state = self.snapshot.state
+        directors = listed(self._names[member] for member in state.game.directors)
+        assert isinstance(state.rules, RuleSystem)
+        return self.say(dotted(state.rules.term.name, _("Directed by {names}", names=directors)))
+
+    def _cast(self) -> list[tuple[str, str]]:
+        played = (one for one in self.snapshot.state.all(Character) if not one.npc)
+        return [(one.name, self._names.get(one.owner or 0, "")) for one in played]
+
+    @abstractmethod
+    def opening(
+        self, title: str, credits: str, cast: Sequence[tuple[str, str]], scenes: Mapping[int, str]
+    ) -> str: ...
+
+    @abstractmethod
+    def scene(self, number: int, title: str, details: str) -> str: ...
+
+    @abstractmethod
+    def day(self, date: str) -> str: ...
+
+    @abstractmethod
+    def entry(self, entry: Entry, byline: str, runs: Sequence[tuple[str, Style]]) -> str: ...
+
+    def closing(self) -> str:
+        return ""
+
+
+def _title(scene: Entry) -> str:
+    return scene.text.partition("\n")[0].removeprefix(SCENE).strip()

@@ -1,0 +1,161 @@
+"""Restores an exported game. It waits, timers and all, until someone attaches it to a chat."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+
+import msgspec
+from msgspec import Raw
+from sqlalchemy import Connection
+
+from pbp.archive.json_reader import damaged
+from pbp.archive.layout import Archive, Sitter
+from pbp.archive.snapshot import PAGE
+from pbp.chat.language import languages, supported
+from pbp.chat.scene import Person, Scene
+from pbp.chat.showing import card_of
+from pbp.chat.system import RuleSystem
+from pbp.game import seeds
+from pbp.game.characters import Character, members
+from pbp.game.dice import Dice, Stream, fingerprint
+from pbp.game.draft import Draft
+from pbp.game.events import Event, Tally, replay
+from pbp.game.records import Document, decode
+from pbp.game.schedule import timers
+from pbp.game.seeds import drawn_from
+from pbp.game.state import State
+from pbp.game.story import Entry
+from pbp.game.text import Refusal, _
+from pbp.store import games, keys, people, story
+from pbp.store.keys import KeyKind, KeyRow
+from pbp.store.people import AccountRow
+from pbp.store.seeds import SeedRow, add_seed, sow
+
+_ENTRY = msgspec.json.Decoder(Entry).decode
+_FAULTS = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    AssertionError,
+    RecursionError,
+    ArithmeticError,
+)
+"""What a well-formed file that is no game's log can lead to."""
+
+
+def restore(
+    db: Connection, archive: Archive, systems: Mapping[str, RuleSystem], now: datetime
+) -> tuple[int, str]:
+    """The game's id, and the code that attaches it. A refusal must roll the transaction back."""
+    if not archive.whole:
+        raise Refusal(
+            _(
+                "That export holds only what one reader could see. Use the director's, made "
+                "outside a fight, or the one from pbp export."
+            )
+        )
+    if archive.system not in systems:
+        raise Refusal(
+            _("That game needs the rule system {system}. Install it first.", system=archive.system)
+        )
+    id = games.park(db, archive.name, archive.system, msgspec.json.encode(archive.timers).decode())
+    try:
+        state = State(systems[archive.system], _restore_log(db, id, archive.events))
+        _ensure_sound(archive, state, systems[archive.system], now)
+        _restore_story(db, id, archive.story)
+        _restore_people(db, id, archive.people)
+        _restore_seeds(db, id, archive, state, now)
+    except _FAULTS as fault:
+        raise damaged(f"{type(fault).__name__}: {str(fault)[:200]}") from None
+    return id, keys.issue(db, KeyRow(KeyKind.IMPORTED, game=id))
+
+
+def _restore_log(db: Connection, id: int, bodies: Sequence[Raw]) -> dict[str, Document]:
+    def stored() -> Iterator[Event]:
+        for first in range(0, len(bodies), PAGE):
+            page = [decode(bytes(body).decode(), Event) for body in bodies[first : first + PAGE]]
+            for number, event in enumerate(page, first + 1):
+                if event.number != number:
+                    raise damaged(_("event {number} is missing", number=number))
+            games.add_events(db, id, page)
+            yield from page
+
+    documents = replay(stored())
+    if any(key != document.key for key, document in documents.items()):
+        raise damaged(_("its parts do not agree"))
+    games.put_documents(db, id, documents)
+    return documents
+
+
+def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datetime) -> None:
+    """Its parts must agree, and all that it waits for must be something that can be shown."""
+    tally, seated = state.get(Tally), [one.member for one in archive.people]
+    if tally.counts["event"] != len(archive.events):
+        raise damaged(_("event {number} is missing", number=len(archive.events) + 1))
+    live = {one.stream.value: one.fingerprint for one in archive.seeds if one.live}
+    agreeing = (
+        seated == list(range(1, len(seated) + 1)),
+        {*members(state), *(one.reader or 1 for one in archive.timers)} <= set(seated),
+        state.game.directors and state.game.language in languages(),
+        live == state.game.hashes and sum(one.live for one in archive.seeds) == len(Stream),
+        all(
+            fingerprint(bytes.fromhex(one.secret)) == one.fingerprint
+            for one in archive.seeds
+            if one.secret
+        ),
+        archive.draws == {stream: drawn_from(state, stream) for stream in Stream},
+    )
+    if not all(agreeing):
+        raise damaged(_("its parts do not agree"))
+    scene = Scene(state, system, {one.member: Person(one.name) for one in archive.people}, now)
+    for document in state.documents.values():
+        card_of(document, scene)
+        if isinstance(document, Character):
+            system.word_sheet(scene, document)
+    list(timers(state))
+
+
+def _restore_story(db: Connection, id: int, bodies: Sequence[Raw]) -> None:
+    last = 0
+    for first in range(0, len(bodies), PAGE):
+        page = [_ENTRY(body) for body in bodies[first : first + PAGE]]
+        for entry in page:
+            if not last < entry.number < 2**31:
+                raise damaged(_("its parts do not agree"))
+            last = entry.number
+        story.add(db, id, page)
+
+
+def _restore_people(db: Connection, id: int, sitters: Sequence[Sitter]) -> None:
+    """Someone who is already known here keeps their own name and settings."""
+    taken: set[int] = set()
+    for sitter in sitters:
+        known = (people.by_account(db, one.adapter, one.id) for one in sitter.accounts)
+        person = next((one for one in known if one and one.id not in taken), None)
+        if person is None:
+            person = people.create(db, sitter.name, sitter.alerts)
+            for one in {one.adapter: one for one in sitter.accounts}.values():
+                if people.by_account(db, one.adapter, one.id) is None:
+                    person = people.add_account(
+                        db, person, AccountRow(one.adapter, one.id, one.username)
+                    )
+            preferences = (
+                msgspec.json.encode(sitter.preferences).decode() if sitter.preferences else None
+            )
+            people.save(
+                db, person._replace(language=supported(sitter.language), preferences=preferences)
+            )
+        taken.add(person.id)
+        people.seat(db, id, person.id, present=sitter.present)
+
+
+def _restore_seeds(db: Connection, id: int, archive: Archive, state: State, now: datetime) -> None:
+    """An export from a chat has no live seed, so the game goes on with new ones."""
+    for one in archive.seeds:
+        secret = bytes.fromhex(one.secret) if one.secret else None
+        add_seed(db, id, SeedRow(one.stream.value, one.first, one.fingerprint, secret, one.live))
+    draft = Draft(state, None, now, Dice({}))
+    for stream in (one.stream for one in archive.seeds if one.live and not one.secret):
+        seeds.renew(draft, stream, None, sow(db, id, stream, drawn_from(state, stream) + 1))
+    if event := draft.close():
+        games.append(db, id, event)

@@ -1,0 +1,84 @@
+"""Opens an exported game, however an editor or a chat has saved it."""
+
+import codecs
+import io
+import os
+import zipfile
+import zlib
+from typing import IO, TypeVar
+
+import msgspec
+
+from pbp.archive.layout import FORMAT, VERSION, Archive, Version
+from pbp.chat.typed import decode_bytes
+from pbp.game.text import Phrase, Refusal, _
+
+V = TypeVar("V", bound=Version)
+
+LARGEST = 1_000_000_000
+
+
+def open_archive(file: IO[bytes]) -> Archive:
+    data = _read(file)
+    if data.startswith(b"PK\x03\x04"):
+        data = _unzipped(data)
+    if data[:1] != b"{" or b"\0" in data[:2]:
+        data = _recoded(data)
+    found = _decoded(data, Version)
+    if found.format != FORMAT:
+        raise Refusal(_("That is not a game. Make one with: pbp export ID --format json"))
+    if found.version > VERSION:
+        raise Refusal(_("That file was written by a newer release of pbp. Upgrade pbp to read it."))
+    return _decoded(data, Archive)
+
+
+def damaged(cause: Phrase) -> Refusal:
+    return Refusal(_("That file is damaged ({cause}). Export the game again.", cause=cause))
+
+
+def _decoded(data: bytes, kind: type[V]) -> V:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        if not data.lstrip().startswith(b"{"):
+            raise Refusal(
+                _("That is not a game. Make one with: pbp export ID --format json")
+            ) from None
+        raise damaged(str(error)[:200]) from None
+
+
+def _recoded(data: bytes) -> bytes:
+    return decode_bytes(data).strip().encode(errors="replace")
+
+
+def _read(file: IO[bytes]) -> bytes:
+    size = os.fstat(file.fileno()).st_size if isinstance(file, io.BufferedReader) else 0
+    data = file.read(LARGEST + 1) if size <= LARGEST else b""
+    if max(size, len(data)) > LARGEST:
+        raise Refusal(_("A game's file can be at most 1 GB. To move a larger one, use pbp backup."))
+    return data if data.isascii() or _is_utf8(data) else _recoded(data)
+
+
+def _is_utf8(data: bytes) -> bool:
+    """A piece at a time, since decoded text can take four times the memory."""
+    decoder, piece = codecs.getincrementaldecoder("utf-8")(), 1 << 20
+    try:
+        for start in range(0, len(data), piece):
+            decoder.decode(data[start : start + piece])
+    except UnicodeDecodeError:
+        return data.startswith(b"PK\x03\x04")
+    return True
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            inside = max(archive.infolist(), key=lambda one: one.file_size)
+            if inside.file_size > LARGEST:
+                raise Refusal(
+                    _("A game's file can be at most 1 GB. To move a larger one, use pbp backup.")
+                )
+            with archive.open(inside) as file:
+                return _read(file)
+    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError) as error:
+        raise damaged(str(error)[:200]) from None

@@ -1,0 +1,126 @@
+"""Writes a game as JSON, with an entry or an event on each line."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from pbp.archive.layout import FORMAT, VERSION, Account, Header, Seed, Sitter
+from pbp.archive.snapshot import Pages, Snapshot
+from pbp.chat.preferences import Preferences
+from pbp.game.dice import Stream
+from pbp.game.seeds import drawn_from
+from pbp.store import games
+from pbp.store.people import SeatRow
+
+_ENCODE = msgspec.json.Encoder().encode
+_DECODE = msgspec.json.Decoder().decode
+WITHHELD = 0
+"""The value of a draw that was someone else's private roll."""
+
+
+def json_parts(snapshot: Snapshot, pages: Pages) -> Iterator[bytes]:
+    header = _header(snapshot)
+    yield msgspec.json.format(_ENCODE(header), indent=1).removesuffix(b"\n}")
+    yield from _listed("story", map(_ENCODE, pages.story(snapshot)))
+    bodies = pages.of(snapshot.events, lambda db, a, b: games.bodies(db, snapshot.id, a, b))
+    if snapshot.reader is None:
+        events: Iterable[bytes | None] = (body.encode() for body in bodies)
+    elif snapshot.whole:
+        events = (_without_private_rolls(body, snapshot.reader) for body in bodies)
+    else:
+        events = (_only_the_dice(body, header.draws) for body in bodies)
+    yield from _listed("events", filter(None, events))
+    yield b"\n}\n"
+
+
+def _listed(key: str, items: Iterable[bytes]) -> Iterator[bytes]:
+    yield f',\n "{key}": ['.encode()
+    for position, item in enumerate(items):
+        yield (b",\n" if position else b"\n") + item
+    yield b"\n ]"
+
+
+def _header(snapshot: Snapshot) -> Header:
+    operator = snapshot.reader is None
+    seeds = [
+        Seed(Stream(one.stream), one.first, one.fingerprint, secret, one.live)
+        for one in snapshot.seeds
+        for secret in [one.secret.hex() if one.secret and (operator or not one.live) else None]
+    ]
+    draws = {stream: drawn_from(snapshot.state, stream) for stream in Stream}
+    if not snapshot.whole:
+        unrevealed = [one.first for one in seeds if one.stream is Stream.HIDDEN and not one.secret]
+        draws[Stream.HIDDEN] = min(unrevealed) - 1
+    return Header(
+        FORMAT,
+        VERSION,
+        whole=snapshot.whole,
+        name=snapshot.name,
+        system=snapshot.system,
+        people=[
+            _sitter(member, seat, operator=operator) for member, seat in snapshot.seats.items()
+        ],
+        seeds=seeds,
+        draws=draws,
+        timers=list(snapshot.timers) if snapshot.whole else [],
+    )
+
+
+def _sitter(member: int, seat: SeatRow, *, operator: bool) -> Sitter:
+    person = seat.person
+    if not operator:
+        return Sitter(member, person.name, seat.present)
+    accounts = tuple(Account(one.adapter, one.id, one.username) for one in person.accounts)
+    preferences = msgspec.json.decode(person.preferences or "null", type=Preferences | None)
+    return Sitter(
+        member, person.name, seat.present, accounts, person.alerts, person.language, preferences
+    )
+
+
+def _without_private_rolls(body: str, reader: int) -> bytes:
+    """A player's `/roll` in private is the one thing in the log that the director never saw."""
+    if '"dice.rolled/' not in body:
+        return body.encode()
+    event = _DECODE(body)
+    facts = event.get("facts", [])
+    if any(
+        is_a(one, "dice.rolled") and one.get("hidden") and one["member"] != reader for one in facts
+    ):
+        event["facts"] = []
+        event["draws"] = [[*draw[:3], WITHHELD, False] for draw in event.get("draws", [])]
+    return _ENCODE(event)
+
+
+def _only_the_dice(body: str, draws: Mapping[Stream, int]) -> bytes | None:
+    """What verifying needs, and nothing that the table has not seen."""
+    if (
+        '"draws"' not in body
+        and '"undone/' not in body
+        and '"seed.' not in body
+        and '"game.started' not in body
+    ):
+        return None
+    event = _DECODE(body)
+    shown = [draw for draw in event.get("draws", []) if draw[1] <= draws[draw[0]]]
+    facts = list(filter(None, map(_public, event.get("facts", []))))
+    kept = {"number": event["number"], "at": event["at"], "facts": facts, "draws": shown}
+    return _ENCODE(kept) if shown or facts else None
+
+
+def _public(fact: dict[str, Any]) -> dict[str, Any] | None:
+    tag = {"$": fact["$"]}
+    if is_a(fact, "check.rolled") and fact["check"]["id"] > 0:
+        check, roll = {"id": fact["check"]["id"]}, {"dice": fact["roll"]["dice"]}
+        return {**tag, "check": check, "name": fact["name"], "roll": roll}
+    if is_a(fact, "undone"):
+        return {**tag, "event": fact["event"]}
+    if is_a(fact, "game.started"):
+        return {**tag, "game": {"hashes": fact["game"]["hashes"]}}
+    seen = is_a(fact, "seed.renewed") or (is_a(fact, "dice.rolled") and not fact.get("hidden"))
+    return fact if seen else None
+
+
+def is_a(fact: Mapping[str, Any], kind: str) -> bool:
+    """Of any version."""
+    return str(fact["$"]).partition("/")[0] == kind

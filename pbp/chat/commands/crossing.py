@@ -1,0 +1,158 @@
+"""One person on several platforms, and one game in several chats."""
+
+from pbp.chat.args.basic import END, OFF, after_word, choose, is_word, keyword, optional
+from pbp.chat.args.cast import known_people
+from pbp.chat.command import NO_GAME_HERE, Access, Arg, Call, command
+from pbp.chat.help import slash
+from pbp.chat.matching import Candidate, find
+from pbp.chat.notes import Button, Invoke, Note
+from pbp.game.characters import members
+from pbp.game.text import Refusal, _, bold, code, lines, listed, spaced
+
+_REMOVE = _.words("link", "remove, unlink")
+_NEW = _.words("link", "new, renew")
+_CODE = Arg(_("[CODE|end]"), lambda text, call: (text, ""))
+_LINK = Arg(_("[CODE|remove PLATFORM]"), lambda text, call: (text, ""))
+
+
+def _platforms(call: Call) -> list[Candidate[str]]:
+    return [Candidate(one, one.title(), one, (one,)) for one in call.desk.doors.platforms()[0]]
+
+
+def _read_platform(text: str, call: Call) -> tuple[str, str]:
+    platforms, current = call.desk.doors.platforms()
+    if len(platforms) < 2:
+        raise Refusal(_("You have only this account. To add one on another platform, use /link."))
+    question = _("Your alerts go to {platform}. Where should they go?", platform=current.title())
+    return choose(text, _platforms(call), question)
+
+
+def _read_former(text: str, call: Call) -> tuple[int, str]:
+    people = call.scene.people.items()
+    gone = [
+        (member, one) for member, one in people if not one.account and member in members(call.draft)
+    ]
+    if not gone:
+        raise Refusal(_("Everyone in this game already has an account in this chat."))
+    known = [Candidate(member, one.name, f"#m{member}", (one.name,)) for member, one in gone]
+    return choose(text, known, _("Whose seat is it?"))
+
+
+def _read_newcomer(text: str, call: Call) -> tuple[int, str]:
+    quoted, playing = call.invocation.quoted, members(call.draft)
+    known = [one for one in known_people(call) if one.value not in playing]
+    if not text and quoted is not None and quoted not in playing:
+        return quoted, ""
+    if not known:
+        raise Refusal(_("Ask them to write something in this chat first, so that I know them."))
+    return choose(text.lstrip(" ,;"), known, _("Who are they here?"))
+
+
+_PLATFORM = Arg(_("PLATFORM"), _read_platform)
+_FORMER, _NEWCOMER = Arg(_("NAME"), _read_former), Arg(_("PERSON"), _read_newcomer)
+_OFF = optional(keyword(_("Which?"), {True: OFF, False: _NEW}))
+
+
+@command(
+    _.words("command", "link"),
+    _("Link your accounts on two platforms, to be one player on both"),
+    Access.ANYONE,
+    _LINK,
+)
+def link(call: Call) -> Note:
+    doors, text = call.desk.doors, call[_LINK]
+    if not call.personal:
+        raise Refusal(_("A code would let anyone here become you. Send /link to me in private."))
+    if not text:
+        how = _("Within 10 minutes, send me this in private from your other account. Show nobody.")
+        return Note(lines(how, code(spaced(slash(link), doors.link_code()))))
+    if (named := after_word(text, _REMOVE)) is not None:
+        if (found := find(named, _platforms(call))) is None:
+            platforms = listed(one.label for one in _platforms(call))
+            raise Refusal(_("Name one of your platforms: {platforms}.", platforms=platforms))
+        doors.unlink(found.candidates[0].value)
+        return Note(_("That account is no longer linked to you."))
+    doors.link(text)
+    buttons = [Button(one.label, Invoke("alerts", one.handle)) for one in _platforms(call)]
+    return Note(_("Your accounts are linked. Where should your alerts go?"), [buttons])
+
+
+@command(
+    _.words("command", "alerts"),
+    _("Choose the platform that your alerts go to"),
+    Access.ANYONE,
+    _PLATFORM,
+)
+def alerts(call: Call) -> Note:
+    call.desk.doors.send_alerts_to(call[_PLATFORM])
+    return Note(_("Your alerts now go to {platform}.", platform=call[_PLATFORM].title()))
+
+
+@command(
+    _.words("command", "web"),
+    _("Get a personal link to your games in a browser, or turn it off"),
+    Access.ANYONE,
+    _OFF,
+)
+def web(call: Call) -> Note | None:
+    if call[_OFF]:
+        call.desk.doors.sign_out()
+        return Note(_("Your link no longer works, and every browser is signed out."))
+    if not call.personal and call.desk.seat is None:
+        raise Refusal(NO_GAME_HERE)
+    how = _(
+        "This link is you, so show it to nobody. It replaces any earlier one, and /web off "
+        "signs every browser out."
+    )
+    call.desk.confide(Note(lines(call.desk.doors.personal_link(), how)))
+    return None
+
+
+@command(
+    _.words("command", "attach"),
+    _("Give the game a second chat, or bring an imported game into this one"),
+    Access.ANYONE,
+    _CODE,
+)
+def attach(call: Call) -> Note | None:
+    doors, text = call.desk.doors, call[_CODE]
+    if text and not is_word(text, END):
+        if not doors.attach(text):
+            return Note(
+                _(
+                    "This chat now shares the posts and results of {game}. To be the same player "
+                    "here, /link your accounts.",
+                    game=bold(call.draft.game.name),
+                )
+            )
+        seats = call.scene.people
+        absent = [one for one in members(call.draft) if not seats[one].account]
+        missing = _(
+            "I do not know {names} here yet. Once they have written, the director seats them "
+            "with /reseat.",
+            names=call.scene.names(absent),
+        )
+        here = _("I am here, and {game} goes on where it was.", game=bold(call.draft.game.name))
+        return Note(lines(here, missing if absent else None))
+    if not call.directs:
+        raise Refusal(_("Send it with the code that the director or the host gave you."))
+    if text:
+        doors.detach()
+        return Note(_("The second chat is detached."))
+    how = _("Within 10 minutes, send this in the other chat, with me in it.")
+    call.desk.confide(Note(lines(how, code(spaced(slash(attach), doors.chat_code())))))
+    return None
+
+
+@command(
+    _.words("command", "reseat"),
+    _("After a game has moved, say who an old player is in this chat"),
+    Access.DIRECTOR,
+    _FORMER,
+    _NEWCOMER,
+    example=_("Ana @ana"),
+)
+def reseat(call: Call) -> Note:
+    names = {"name": call.scene.name(call[_NEWCOMER]), "former": call.scene.name(call[_FORMER])}
+    call.desk.doors.reseat(call[_FORMER], call[_NEWCOMER])
+    return Note(_("{name} takes the seat of {former}.", name=names["name"], former=names["former"]))

@@ -1,0 +1,99 @@
+"""Taking back what one has written, and one's name."""
+
+import re
+
+from pbp.chat.args.basic import choose, of_words
+from pbp.chat.command import ALWAYS, Access, Arg, Call, Unsure, command
+from pbp.chat.narration import in_character
+from pbp.chat.notes import Note
+from pbp.chat.views.story import PICTURE
+from pbp.game import limits, table
+from pbp.game.characters import members
+from pbp.game.state import Status
+from pbp.game.story import Entry, EntryKind, words_of
+from pbp.game.text import Refusal, _, joined
+
+_NUMBER = re.compile(r"#e([0-9]{1,9})$")
+_WRITTEN = (EntryKind.POST, EntryKind.NOTE, EntryKind.WHISPER)
+_OFFERED, _SEARCHED = 6, 500
+_HOW_MUCH = {
+    False: _.words("forget", "name, my name"),
+    True: _.words("forget", "everything, all"),
+}
+
+
+def _read_entry(text: str, call: Call) -> tuple[Entry, str]:
+    """The post that the command replies to, one with certain words, or one of the latest."""
+    story, quoted, public = call.desk.story, call.invocation.quoted, not call.personal
+    if (number := _NUMBER.match(text)) and (entry := story.entry(int(number[1]))):
+        found = [entry]
+    elif quoted is not None and not text:
+        wanted = words_of(in_character(call.invocation.quote))[:20]
+        theirs = story.newest(_SEARCHED, _WRITTEN, author=quoted, public=public)
+        found = [one for one in theirs if words_of(one.text)[:20] == wanted][-1:]
+    elif words := words_of(text[: limits.NOTE])[:8]:
+        found = story.search(words, _SEARCHED, None, public=public)
+    else:
+        found = story.newest(_OFFERED, _WRITTEN, author=call.member, public=public)[::-1]
+    written = [one for one in found if one.kind in _WRITTEN and (one.runs or one.picture)]
+    own = [
+        one for one in written if one.author == call.member or (call.directs and not one.readers)
+    ]
+    if written and not own:
+        raise Refusal(_("Only whoever wrote a post, or the director, can strike it."))
+    if not own:
+        raise Refusal(
+            _("I have no such post. Reply to it with /strike, or give some of its words.")
+        )
+    if number or (quoted is not None and not text):
+        return own[0], ""
+    answers = [
+        (" ".join(one.text.split())[:50] or PICTURE, f"#e{one.number}") for one in own[:_OFFERED]
+    ]
+    raise Unsure(_("Strike which from the record?"), answers, columns=1)
+
+
+def _read_how_much(text: str, call: Call) -> tuple[bool, str]:
+    known = [
+        of_words(False, _HOW_MUCH[False], _("Forget my name, and keep my posts")),
+        of_words(True, _HOW_MUCH[True], _("Forget my name and my posts")),
+    ]
+    question = _(
+        "This takes you out of the game, and removes your account's name and id, your whispers and "
+        "your private notes from it. It cannot be undone."
+    )
+    return choose(text, known, question, columns=1)
+
+
+_ENTRY = Arg(_("[WORDS]"), _read_entry)
+_POSTS_TOO = Arg(joined("|", _HOW_MUCH.values()), _read_how_much)
+
+
+@command(
+    _.words("command", "strike"),
+    _("Remove a post, a note or a whisper from the record"),
+    Access.TABLE,
+    _ENTRY,
+    when=ALWAYS,
+)
+def strike(call: Call) -> Note:
+    call.desk.story.strike(call[_ENTRY])
+    return Note(_("It is gone from the record. Any copy in a chat is yours to delete."))
+
+
+@command(
+    _.words("command", "forget, forgetme"),
+    _("Leave the game, and have your name and id removed from it"),
+    Access.TABLE,
+    _POSTS_TOO,
+    when=ALWAYS,
+)
+def forget(call: Call) -> Note:
+    draft = call.draft
+    last_of_an_ended_game = draft.game.status is Status.ENDED and draft.game.directors == (
+        call.member,
+    )
+    if call.member in members(draft) and not last_of_an_ended_game:
+        table.leave(draft, call.member)
+    call.desk.doors.forget(posts=call[_POSTS_TOO])
+    return Note(_("Done. This game no longer holds your name or id, until you write in it again."))

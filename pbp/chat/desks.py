@@ -1,0 +1,76 @@
+"""What commands need of the story and of people's accounts, which live outside a game's state."""
+
+from collections.abc import Collection, Sequence
+from typing import Protocol
+
+from pbp.game.dice import Stream
+from pbp.game.story import Entry, EntryKind
+from pbp.game.text import Phrase
+
+
+class Story(Protocol):
+    """Reading gives only what the sender may see or, if `public`, what anyone may."""
+
+    def record(
+        self, kind: EntryKind, text: str, speaker: str = "", readers: Sequence[int] = ()
+    ) -> bool:
+        """False if it was an edit of something already recorded, which now follows it."""
+
+    def show(self, text: Phrase, *, recorded: bool, again: bool = False) -> None:
+        """To each of the game's chats that has not seen it typed or, if `again`, to all."""
+
+    def whisper(self, member: int, text: Phrase) -> None: ...
+
+    def newest(
+        self,
+        most: int,
+        kinds: Collection[EntryKind] = (),
+        *,
+        author: int | None = None,
+        public: bool = False,
+    ) -> list[Entry]:
+        """Oldest first."""
+
+    def search(
+        self, words: Sequence[str], most: int, before: int | None, *, public: bool
+    ) -> list[Entry]: ...
+
+    def entry(self, number: int) -> Entry | None: ...
+
+    def strike(self, entry: Entry) -> None: ...
+
+    def export(self, format: str) -> None:
+        """It is made and sent once the command is over."""
+
+    def reveal(self, stream: Stream) -> None: ...
+
+
+class Doors(Protocol):
+    """Each may refuse."""
+
+    def platforms(self) -> tuple[Sequence[str], str]:
+        """Those that the sender has accounts on, and the one that their alerts go to."""
+
+    def send_alerts_to(self, platform: str) -> None: ...
+
+    def link_code(self) -> str: ...
+
+    def link(self, code: str) -> None: ...
+
+    def unlink(self, platform: str) -> None: ...
+
+    def personal_link(self) -> str:
+        """Any earlier one stops working."""
+
+    def sign_out(self) -> None: ...
+
+    def chat_code(self) -> str: ...
+
+    def attach(self, code: str) -> bool:
+        """True if this chat is now a game's home, and False if it is its second chat."""
+
+    def detach(self) -> None: ...
+
+    def reseat(self, former: int, newcomer: int) -> None: ...
+
+    def forget(self, *, posts: bool) -> None: ...

@@ -1,0 +1,119 @@
+"""Scenes, seeds, and the story as it is read again."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from pbp.chat.notes import Button, Invoke, Post
+from pbp.chat.scene import Scene, Views
+from pbp.chat.views.options import word_lasting
+from pbp.chat.views.results import DIE
+from pbp.game.dice import Stream
+from pbp.game.scenes import SceneBegan
+from pbp.game.seeds import SeedRenewed
+from pbp.game.story import Entry, EntryKind, with_names, words_of
+from pbp.game.text import (
+    Phrase,
+    Style,
+    Styled,
+    _,
+    bold,
+    code,
+    italic,
+    joined,
+    lines,
+    listed,
+    spaced,
+)
+
+views = Views()
+
+SCENE = "🎬"
+NARRATOR = _("Narrator")
+PICTURE = _("[a picture]")
+_AROUND = 90
+
+
+def word_speech(speaker: str, text: str, *, picture: bool = False) -> Phrase:
+    return spaced(bold(joined("", [speaker or NARRATOR, ":"])), text, PICTURE if picture else None)
+
+
+def word_aside(name: Phrase, text: str) -> Phrase:
+    return italic(joined(": ", [name, text]))
+
+
+def word_byline(entry: Entry, names: Mapping[int, str]) -> Phrase | None:
+    """Who wrote it and for whom, or None for what the engine told."""
+    author = entry.speaker or names.get(entry.author or 0, "")
+    match entry.kind:
+        case EntryKind.POST:
+            return entry.speaker or NARRATOR
+        case EntryKind.WHISPER:
+            readers = (names.get(one, "") for one in entry.readers if one != entry.author)
+            return _("{name} whispers to {others}", name=author, others=listed(readers))
+        case EntryKind.NOTE if entry.readers:
+            return _("Private note by {name}", name=author)
+        case EntryKind.NOTE:
+            return _("Note by {name}", name=author)
+    return None
+
+
+def word_body(entry: Entry, names: Mapping[int, str]) -> Phrase:
+    runs = (Styled(with_names(text, names), style) for text, style in entry.runs)
+    return spaced(joined("", runs), PICTURE if entry.picture else None)
+
+
+def names_in(scene: Scene) -> dict[int, str]:
+    return {member: person.name for member, person in scene.people.items()}
+
+
+def word_record(scene: Scene, entry: Entry, around: str | None = None) -> Phrase:
+    """With `around`, only the stretch near that word. The die is left to live results."""
+    names = names_in(scene)
+    if around is not None:
+        entry = replace(
+            entry, runs=((_stretch(with_names(entry.text, names), around), Style.PLAIN),)
+        )
+    if entry.kind is EntryKind.RESULT:
+        entry = replace(
+            entry, runs=tuple((text.replace(DIE, "▸"), how) for text, how in entry.runs)
+        )
+    byline = word_byline(entry, names)
+    return spaced(bold(joined("", [byline, ":"])) if byline else None, word_body(entry, names))
+
+
+def _stretch(text: str, word: str) -> str:
+    text = " ".join(text.split())
+    starts = (m.start() for m in re.finditer(r"\S+", text) if word in "".join(words_of(m[0])))
+    start = text.rfind(" ", 0, max(next(starts, 0) - _AROUND, 0)) + 1
+    end = text.find(" ", start + 2 * _AROUND, start + 3 * _AROUND)
+    end = end if end > 0 else start + 3 * _AROUND
+    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))
+
+
+@views.fact(SceneBegan)
+def scene_began(fact: SceneBegan, scene: Scene) -> Iterator[Post]:
+    now = _("In this scene: {options}", options=word_lasting(scene, fact.options))
+    gone = _("No longer in play: {options}", options=listed(one.name for one in fact.ended))
+    details = lines(now if fact.options else None, gone if fact.ended else None)
+    yield Post(bold(fact.title), details, icon=SCENE, notify=True, heading=True)
+
+
+@views.fact(SeedRenewed)
+def renewed(fact: SeedRenewed, scene: Scene) -> Iterator[Post]:
+    sealed = _("The dice have a new seed, whose fingerprint is:")
+    if not fact.revealed:
+        yield Post(sealed, code(fact.fingerprint))
+        return
+    headline = _("The seed of the open rolls so far was:")
+    if fact.stream is Stream.HIDDEN:
+        headline = _("The seed of the secret rolls and the cards so far was:")
+    how = _("To check them, get the JSON with /export and run pbp verify on it.")
+    details = lines(code(fact.revealed), sealed, code(fact.fingerprint), how)
+    yield Post(
+        headline,
+        details,
+        icon="🔓",
+        buttons=[[Button(_("Get the JSON"), Invoke("export", "json"))]],
+    )

@@ -1,0 +1,23 @@
+"""Scenes: the titled stretches of a story, each with its own situation."""
+
+from collections.abc import Sequence
+
+from pbp.game.draft import Draft
+from pbp.game.options import Option, Situation, ensure_room, situation, with_option
+from pbp.game.records import Fact
+
+
+class SceneBegan(Fact, frozen=True, tag="scene.began/1"):
+    title: str
+    options: tuple[Option, ...] = ()
+    ended: tuple[Option, ...] = ()
+    """The situation of the scene before."""
+
+
+def begin_scene(draft: Draft, title: str, options: Sequence[Option]) -> None:
+    ensure_room(len(options))
+    keyed: tuple[Option, ...] = ()
+    for option in options:
+        keyed = with_option(draft, keyed, option)
+    draft.tell(SceneBegan(title, keyed, situation(draft)))
+    draft.put(Situation(0, keyed))

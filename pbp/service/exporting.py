@@ -1,0 +1,151 @@
+"""Makes the exports that were asked for in a chat, off the thread that games are played on."""
+
+import asyncio
+import logging
+import shutil
+import tempfile
+import threading
+import time
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from typing import IO, TypeVar
+
+from sqlalchemy import Connection
+
+from pbp.archive.exporting import export
+from pbp.archive.snapshot import Pages, Snapshot, snapshot_of
+from pbp.chat.message import File
+from pbp.chat.notes import Note
+from pbp.game.story import words_of
+from pbp.game.text import Phrase, Refusal, _
+from pbp.service import mail
+from pbp.service.sitting import load, load_by_id
+from pbp.service.story import word_progress
+from pbp.service.work import Transact, Work
+from pbp.store import cards, errands, games
+from pbp.store.errands import Errand
+from pbp.store.outbox import Letter
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_LARGEST = 9_000_000
+"""What every platform takes. A larger export is zipped."""
+_PROGRESS_SECONDS = 3
+
+
+class Exporter:
+    def __init__(self, transact: Transact) -> None:
+        self._transact = transact
+        self._woken = asyncio.Event()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def serve(self) -> None:
+        while True:
+            self._woken.clear()
+            await self.make_all()
+            await self._woken.wait()
+
+    async def make_all(self) -> None:
+        while errand := await self._transact(lambda work: errands.first(work.db)):
+            stopped = threading.Event()
+            try:
+                note = await asyncio.to_thread(
+                    self._make, errand, asyncio.get_running_loop(), stopped
+                )
+            except Refusal as refusal:
+                note = Note(refusal.reason)
+            except Exception:
+                log.exception("could not export game %d", errand.game)
+                note = Note(_("I could not make that export. Tell whoever hosts the bot."))
+            finally:
+                stopped.set()
+            await self._transact(partial(_send, errand, note))
+
+    def _make(
+        self, errand: Errand, loop: asyncio.AbstractEventLoop, stopped: threading.Event
+    ) -> Note:
+        shown = time.monotonic()
+
+        def run(job: Callable[[Work], T]) -> T:
+            if stopped.is_set():
+                raise InterruptedError
+            return asyncio.run_coroutine_threadsafe(_awaited(self._transact, job), loop).result()
+
+        def progress(percent: int) -> None:
+            nonlocal shown
+            if time.monotonic() - shown > _PROGRESS_SECONDS:
+                shown = time.monotonic()
+                run(partial(_show, errand, word_progress(percent)))
+
+        def read(job: Callable[[Connection], T]) -> T:
+            return run(lambda work: job(work.db))
+
+        snapshot, language = run(partial(_snapshot, errand))
+        name = f"{'-'.join(words_of(snapshot.name))[:40] or 'game'}.{errand.format}"
+        with tempfile.TemporaryFile() as file:
+            export(snapshot, errand.format, Pages(read, progress), file, language)
+            content = _packed(name, file)
+        caption = _("Here is the story, as far as you may see it.")
+        if errand.format == "json":
+            caption = _(
+                "This is for pbp verify. It holds only what you may see, so it cannot be imported."
+            )
+            if snapshot.whole:
+                caption = _(
+                    "This is the whole game, for pbp import and pbp verify. It holds your secrets."
+                )
+        return Note(caption, file=content)
+
+
+async def _awaited(transact: Transact, job: Callable[[Work], T]) -> T:
+    return await transact(job)
+
+
+def _snapshot(errand: Errand, work: Work) -> tuple[Snapshot, str]:
+    sitting = load(work, games.stored(work.db, errand.game))
+    snapshot = snapshot_of(work.db, sitting.row, sitting.state, errand.member)
+    return snapshot, sitting.language_at(errand.address)
+
+
+def _packed(name: str, file: IO[bytes]) -> File:
+    size = file.tell()
+    file.seek(0)
+    if size <= _LARGEST:
+        return File(name, file.read())
+    with tempfile.TemporaryFile() as packed:
+        with (
+            zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive,
+            archive.open(name, "w") as inside,
+        ):
+            shutil.copyfileobj(file, inside)
+        if packed.tell() > _LARGEST:
+            raise Refusal(
+                _("That export is too large for a chat. Ask whoever hosts the bot for it.")
+            )
+        packed.seek(0)
+        return File(f"{name}.zip", packed.read())
+
+
+def _show(errand: Errand, text: Phrase, work: Work) -> None:
+    card = cards.by_id(work.db, errand.card) if errand.card else None
+    if card is not None and (sitting := load_by_id(work, errand.game)):
+        mail.edit(work, card, mail.compose(Note(text), sitting.language_at(card.address)))
+
+
+def _send(errand: Errand, note: Note, work: Work) -> None:
+    """Not to someone who has lost their seat meanwhile."""
+    errands.remove(work.db, errand.id)
+    sitting = load_by_id(work, errand.game)
+    if sitting is not None and sitting.member_of(errand.address.reader) == errand.member:
+        _show(errand, _("Done."), work)
+        address = (
+            errand.address if errand.address.chat else sitting.seats[errand.member].person.address
+        )
+        note = Note(mail.headed(note.text, sitting, address), file=note.file)
+        message = mail.compose(note, sitting.language_at(address), silent=False)
+        mail.post(work, Letter(address, mail.pack(message), sitting.id))

@@ -1,0 +1,180 @@
+"""Keeps the story: records posts and what the engine tells, and passes posts between chats."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from pbp.chat.language import plain, translate
+from pbp.chat.notes import Invoke, Note, Place, Post, Privately
+from pbp.game.dice import Stream
+from pbp.game.events import Event
+from pbp.game.seeds import drawn_from, renew
+from pbp.game.story import DIRECTORS, Entry, EntryKind
+from pbp.game.text import Phrase, Refusal, Style, _, spaced
+from pbp.service import mail
+from pbp.service.sitting import Sitting
+from pbp.store import errands, story
+from pbp.store.address import Address
+from pbp.store.outbox import Letter
+from pbp.store.seeds import every_seed, sow
+from pbp.store.story import Shelf
+
+if TYPE_CHECKING:
+    from pbp.service.visit import Visit
+
+_LONGEST_LABEL = 60
+
+
+def shelf_of(sitting: Sitting, member: int, *, public: bool = False) -> Shelf:
+    readers = [member, *[DIRECTORS] * sitting.state.directs(member)]
+    return Shelf(sitting.id, [] if public else readers)
+
+
+def record_told(
+    sitting: Sitting, event: Event, told: Sequence[tuple[Post, Phrase]], *, private: bool
+) -> None:
+    """In the game's language. `private` says where a post for `Place.HERE` went."""
+    language, last = sitting.state.game.language, story.last_number(sitting.work.db, sitting.id)
+
+    def entry(number: int, post: Post, text: Phrase) -> Entry:
+        readers: tuple[int, ...] = ()
+        if private and post.to is Place.HERE:
+            readers = (event.actor or DIRECTORS,)
+        if isinstance(post.to, Privately):
+            readers = (DIRECTORS,) if post.to.as_directors else post.to.members
+        kind = (
+            EntryKind.SCENE if post.heading else EntryKind.RESULT if post.result else EntryKind.TOLD
+        )
+        runs = tuple((run.text, run.style) for run in translate(text, language, nameless=True))
+        offers = tuple(
+            (
+                plain(button.label, language)[:_LONGEST_LABEL],
+                button.action.command,
+                button.action.text,
+            )
+            for button in chain.from_iterable(post.buttons)
+            if isinstance(button.action, Invoke)
+        )
+        return Entry(
+            number, event.at, kind, runs, readers=readers, event=event.number, offers=offers
+        )
+
+    story.add(sitting.work.db, sitting.id, [entry(last + n, *one) for n, one in enumerate(told, 1)])
+
+
+def record(sitting: Sitting, entry: Entry, origin: str | None) -> bool:
+    """Numbers and stores what someone wrote. False if it is an edit, which is followed instead."""
+    db = sitting.work.db
+    sitting.work.changed.add(sitting.id)
+    earlier = story.from_message(db, sitting.id, origin) if origin else None
+    if earlier is None:
+        story.add(
+            db, sitting.id, [replace(entry, number=story.last_number(db, sitting.id) + 1)], origin
+        )
+    elif earlier.author == entry.author:
+        story.rewrite(db, sitting.id, replace(entry, number=earlier.number, at=earlier.at))
+    return earlier is None
+
+
+def pass_on(sitting: Sitting, text: Phrase, seen_in: Address | None, *, recorded: bool) -> None:
+    """To each of the game's chats but the one that has seen it, so that nothing echoes."""
+    message = mail.compose(Note(text), sitting.state.game.language, silent=False)
+    second = sitting.row.second if recorded else None
+    for address in filter(None, (sitting.row.table, second)):
+        if address != seen_in:
+            body = mail.pack(replace(message, in_view=recorded))
+            mail.post(sitting.work, Letter(address, body, sitting.id))
+
+
+class StoryDesk:
+    """The `Story` of one visit."""
+
+    def __init__(self, visit: Visit) -> None:
+        assert visit.sitting is not None
+        assert visit.seat is not None
+        self._visit, self._sitting, self._member = visit, visit.sitting, visit.seat.member
+        self._db = visit.work.db
+
+    def record(
+        self, kind: EntryKind, text: str, speaker: str = "", readers: Sequence[int] = ()
+    ) -> bool:
+        runs = ((text, Style.PLAIN),)
+        entry = Entry(0, self._visit.now, kind, runs, self._member, speaker, tuple(readers))
+        entry = replace(entry, picture=self._visit.picture)
+        return record(
+            self._sitting, entry, None if kind is EntryKind.WHISPER else self._visit.origin
+        )
+
+    def show(self, text: Phrase, *, recorded: bool, again: bool = False) -> None:
+        visit = self._visit
+        pass_on(
+            self._sitting, text, None if again or visit.unseen else visit.here, recorded=recorded
+        )
+        if visit.window and not recorded and visit.here.adapter != self._sitting.row.adapter:
+            mail.post(visit.work, visit.letter(Note(text)))
+
+    def whisper(self, member: int, text: Phrase) -> None:
+        sitting = self._sitting
+        address = sitting.seats[member].person.address
+        note = Note(mail.headed(text, sitting, address))
+        message = mail.compose(note, sitting.language_at(address), silent=False)
+        mail.post(
+            sitting.work, mail.private_letter(sitting, member, replace(message, in_view=True))
+        )
+
+    def newest(
+        self,
+        most: int,
+        kinds: Collection[EntryKind] = (),
+        *,
+        author: int | None = None,
+        public: bool = False,
+    ) -> list[Entry]:
+        return story.newest(self._db, self._shelf(public), most, kinds=kinds, author=author)
+
+    def search(
+        self, words: Sequence[str], most: int, before: int | None, *, public: bool
+    ) -> list[Entry]:
+        return story.search(self._db, self._shelf(public), words, most, before)
+
+    def entry(self, number: int) -> Entry | None:
+        return next(iter(story.between(self._db, self._shelf(False), number, number)), None)
+
+    def strike(self, entry: Entry) -> None:
+        story.remove(self._db, self._sitting.id, entry.number)
+        self._visit.work.changed.add(self._sitting.id)
+
+    def export(self, format: str) -> None:
+        visit, sitting = self._visit, self._sitting
+        if errands.first(self._db, game_id=sitting.id, member=self._member):
+            raise Refusal(_("I am still making your last export. It will arrive shortly."))
+        letter = visit.letter(Note(word_progress(0)), secret=True)
+        card = mail.post_card(visit.work, letter, "export") if letter.address.chat else None
+        errands.add(
+            self._db, errands.Errand(0, sitting.id, self._member, format, card, letter.address)
+        )
+        if card is None:
+            mail.beckon(sitting, self._member)
+        visit.work.errands = True
+
+    def reveal(self, stream: Stream) -> None:
+        draft = self._visit.draft
+        first = drawn_from(draft, stream) + 1
+        live = [one for one in every_seed(self._db, self._sitting.id) if one.live]
+        old = next(one for one in live if one.stream == stream)
+        if old.first == first:
+            raise Refusal(
+                _("Nothing has been drawn from that seed yet, so there is nothing to check.")
+            )
+        renew(draft, stream, old.secret, sow(self._db, self._sitting.id, stream, first))
+
+    def _shelf(self, public: bool) -> Shelf:
+        return shelf_of(self._sitting, self._member, public=public)
+
+
+def word_progress(percent: int) -> Phrase:
+    return spaced("⏳", _("Making the export: {percent}%", percent=percent))

@@ -1,0 +1,74 @@
+"""Codes, links and sessions. Only their hashes are stored."""
+
+import hashlib
+import re
+import secrets
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, or_, select
+
+from pbp.store.schema import keys
+
+_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+"""Nothing that can be mistaken for something else when it is copied by eye."""
+
+
+class KeyKind(StrEnum):
+    LINK = "link"
+    """Joins another account to a person."""
+    SECOND_CHAT = "second-chat"
+    IMPORTED = "imported"
+    PERSONAL = "personal"
+    SESSION = "session"
+    INVITATION = "invitation"
+    OPERATOR = "operator"
+    FOUNDER = "founder"
+    """What the operator's link is exchanged for: the right to create games."""
+
+
+_TYPED = (KeyKind.LINK, KeyKind.SECOND_CHAT, KeyKind.IMPORTED)
+
+
+class KeyRow(NamedTuple):
+    kind: KeyKind
+    person: int | None = None
+    game: int | None = None
+    expires: datetime | None = None
+
+
+def issue(db: Connection, row: KeyRow) -> str:
+    """A code that people type has 58 bits, and any other key 192."""
+    letters = ("".join(secrets.choice(_ALPHABET) for _n in range(4)) for _group in range(3))
+    key = "-".join(letters) if row.kind in _TYPED else secrets.token_urlsafe(24)
+    values = {"person_id": row.person, "game_id": row.game, "expires": row.expires}
+    db.execute(insert(keys).values(hash=_hashed(key, row.kind), kind=row.kind.value, **values))
+    return key
+
+
+def find(db: Connection, kind: KeyKind, key: str, now: datetime) -> KeyRow | None:
+    wanted = select(keys.c.person_id, keys.c.game_id, keys.c.expires).where(
+        keys.c.hash == _hashed(key, kind), or_(keys.c.expires.is_(None), keys.c.expires > now)
+    )
+    row = db.execute(wanted).first()
+    return KeyRow(kind, *row) if row else None
+
+
+def revoke(
+    db: Connection, kind: KeyKind, person: int | None = None, game: int | None = None
+) -> None:
+    db.execute(delete(keys).filter_by(kind=kind.value, person_id=person, game_id=game))
+
+
+def discard(db: Connection, kind: KeyKind, key: str) -> None:
+    db.execute(delete(keys).filter_by(hash=_hashed(key, kind)))
+
+
+def prune(db: Connection, now: datetime) -> None:
+    db.execute(delete(keys).where(keys.c.expires < now))
+
+
+def _hashed(key: str, kind: KeyKind) -> str:
+    plain = re.sub("[^0-9A-Z]", "", key.upper()) if kind in _TYPED else key
+    return hashlib.sha256(f"{kind}:{plain}".encode(errors="replace")).hexdigest()

@@ -1,0 +1,144 @@
+"""A game's story, and the search through it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    column,
+    delete,
+    func,
+    insert,
+    literal_column,
+    or_,
+    select,
+    table,
+    update,
+)
+
+from pbp.game.story import Entry, EntryKind, words_of
+from pbp.store.schema import entries
+
+_DECODE = msgspec.json.Decoder(Entry).decode
+_LAST = select(func.max(entries.c.number)).where(entries.c.game_id == bindparam("game"))
+_INDEX = table("entries_index", column("rowid"), column("words"))
+"""SQLite's FTS5 table, which triggers keep in step. PostgreSQL has an index on the column."""
+_SIMPLE: ColumnElement[str] = literal_column("'simple'")
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The part of a game's story that one reader may see."""
+
+    game: int
+    readers: Collection[int] | None = ()
+    """Whom they count as. None sees everything, and an empty one only what is public."""
+
+    @property
+    def visible(self) -> list[ColumnElement[bool]]:
+        listed = (entries.c.readers.like(f"%,{reader},%") for reader in self.readers or ())
+        allowed = [] if self.readers is None else [or_(entries.c.readers == "", *listed)]
+        return [entries.c.game_id == self.game, *allowed]
+
+
+def last_number(db: Connection, game: int) -> int:
+    return db.scalar(_LAST, {"game": game}) or 0
+
+
+def add(db: Connection, game: int, added: Sequence[Entry], origin: str | None = None) -> None:
+    """`origin` is the message that it came from, whose edits it follows."""
+    rows = [
+        {"game_id": game, "number": one.number, "origin": origin, **_columns(game, one)}
+        for one in added
+    ]
+    db.execute(insert(entries), rows)
+
+
+def rewrite(db: Connection, game: int, entry: Entry) -> None:
+    stored = update(entries).filter_by(game_id=game, number=entry.number)
+    db.execute(stored.values(_columns(game, entry)))
+
+
+def remove(db: Connection, game: int, number: int) -> None:
+    db.execute(delete(entries).filter_by(game_id=game, number=number))
+
+
+def from_message(db: Connection, game: int, origin: str) -> Entry | None:
+    body = db.scalar(select(entries.c.body).filter_by(game_id=game, origin=origin))
+    return _DECODE(body) if body else None
+
+
+def mark_undone(db: Connection, game: int, event: int) -> None:
+    for body in db.scalars(select(entries.c.body).filter_by(game_id=game, event=event)).all():
+        rewrite(db, game, replace(_DECODE(body), undone=True))
+
+
+def disown(db: Connection, game: int, author: int, *, posts: bool) -> None:
+    """Drops their whispers and private notes, and the ids of the messages that they wrote."""
+    theirs = (entries.c.game_id == game, entries.c.author == author)
+    db.execute(delete(entries).where(*theirs, *([] if posts else [entries.c.readers != ""])))
+    db.execute(update(entries).where(*theirs).values(origin=None))
+
+
+def newest(
+    db: Connection,
+    shelf: Shelf,
+    most: int,
+    *,
+    before: int | None = None,
+    kinds: Collection[EntryKind] = (),
+    author: int | None = None,
+) -> list[Entry]:
+    """Oldest first."""
+    wanted = select(entries.c.body).where(*shelf.visible).order_by(entries.c.number.desc())
+    if before is not None:
+        wanted = wanted.where(entries.c.number < before)
+    if kinds:
+        wanted = wanted.where(entries.c.kind.in_([kind.value for kind in kinds]))
+    if author is not None:
+        wanted = wanted.where(entries.c.author == author)
+    return [_DECODE(body) for body in reversed(db.scalars(wanted.limit(most)).all())]
+
+
+def between(db: Connection, shelf: Shelf, first: int, last: int) -> list[Entry]:
+    wanted = select(entries.c.body).where(*shelf.visible, entries.c.number.between(first, last))
+    return [_DECODE(body) for body in db.scalars(wanted.order_by(entries.c.number))]
+
+
+def search(
+    db: Connection, shelf: Shelf, words: Sequence[str], most: int, before: int | None
+) -> list[Entry]:
+    """Newest first: those in which every one of the words begins some word."""
+    wanted, tag = select(entries.c.body).where(*shelf.visible), _tag(shelf.game)
+    if before is not None:
+        wanted = wanted.where(entries.c.number < before)
+    if db.dialect.name == "sqlite":
+        query = " ".join([tag, *(f'"{word}"*' for word in words)])
+        wanted = wanted.join_from(_INDEX, entries, entries.c.id == _INDEX.c.rowid)
+        wanted = wanted.where(_INDEX.c.words.op("MATCH")(query)).order_by(_INDEX.c.rowid.desc())
+    else:
+        tsquery = func.to_tsquery(_SIMPLE, " & ".join([tag, *(f"{word}:*" for word in words)]))
+        wanted = wanted.where(func.to_tsvector(_SIMPLE, entries.c.words).op("@@")(tsquery))
+        wanted = wanted.order_by(entries.c.number.desc())
+    return [_DECODE(body) for body in db.scalars(wanted.limit(most))]
+
+
+def _tag(game: int) -> str:
+    """A word in every entry of one game, so that the index never reads another's."""
+    return f"0g{game}g"
+
+
+def _columns(game: int, entry: Entry) -> dict[str, object]:
+    words = [] if entry.undone else [_tag(game), *words_of(f"{entry.speaker} {entry.text}")]
+    return {
+        "kind": entry.kind.value,
+        "author": entry.author,
+        "readers": "".join(f",{reader}," for reader in entry.readers),
+        "event": entry.event,
+        "words": " ".join(words),
+        "body": msgspec.json.encode(entry).decode(),
+    }
