@@ -77,6 +77,7 @@ from pbp.chat.notes import (
     toggle,
 )
 from pbp.chat.scene import Scene, Views, label
+from pbp.chat.sheet_files.entry import SheetEntry
 from pbp.chat.system import RuleSystem
 from pbp.chat.toml import TomlFile
 from pbp.chat.views.characters import seen
@@ -225,6 +226,7 @@ __all__ = [
     "Selection",
     "Sender",
     "SheetChanged",
+    "SheetEntry",
     "Source",
     "State",
     "Style",

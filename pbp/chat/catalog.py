@@ -23,6 +23,7 @@ from pbp.chat.commands import (
     privacy,
     seats,
     settings,
+    sheet_files,
     waiting,
 )
 from pbp.chat.system import RuleSystem
@@ -31,6 +32,7 @@ _MODULES: tuple[ModuleType, ...] = (
     checks,
     pending,
     characters,
+    sheet_files,
     dice,
     narration,
     memory,

@@ -144,6 +144,8 @@ class Invocation(Struct, frozen=True, omit_defaults=True):
     """The member whose post it replied to."""
     quoted_label: str = ""
     """The number of the check whose card it replied to."""
+    kept: str = ""
+    """What it read from a file, which is gone by the time the question is answered."""
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar
 
+from pbp.chat.sheet_files.entry import SheetEntry
 from pbp.game.characters import Character
 from pbp.game.checks.check import Attempt, Roll
 from pbp.game.draft import Draft
+from pbp.game.records import Record
 from pbp.game.rules import Rules
 from pbp.game.state import State
 from pbp.game.text import Phrase, Refusal, _
@@ -58,6 +60,20 @@ class RuleSystem(Rules):
     def load_setting(self, draft: Draft, text: str) -> None:
         """Takes an edited setting file, or refuses it with the line and the cause."""
         raise Refusal(_("This rule system has no setting file."))
+
+    def foreign_sheet(self, state: State, document: Mapping[str, object]) -> SheetEntry | None:
+        """A character from another program's JSON, or None if it is of no kind that it knows."""
+        return None
+
+    def status_terms(self) -> Sequence[Term]:
+        """What a file may say of a character besides levels and gear, such as wounds."""
+        return ()
+
+    def with_status(
+        self, draft: Draft, sheet: Record, status: Mapping[str, str], npc: bool
+    ) -> Record:
+        """A new sheet with those values, which come as typed and by id. May refuse."""
+        return sheet
 
     def objection(self, state: State, character: Character) -> Phrase | None:
         """What the director should be told about a sheet that a player wrote."""

@@ -66,6 +66,9 @@ def _parser(language: str) -> argparse.ArgumentParser:
     odds = subcommand("odds", _("exact chances of a roll"))
     odds.add_argument("system", help=said(_("a rule system's id")))
     odds.add_argument("rest", nargs=argparse.REMAINDER, help=said(_("see: pbp odds SYSTEM --help")))
+    sheets = subcommand("sheets", _("read a file of characters and print them as JSON"))
+    sheets.add_argument("file", help=said(_("a file, or - for standard input")))
+    sheets.add_argument("--system", required=True, help=said(_("a rule system's id")))
     games = subcommand("games", _("list the stored games"))
     for listing in (odds, games):
         listing.add_argument("--json", action="store_true", help=said(_("print JSON")))

@@ -5,22 +5,11 @@ from argparse import ArgumentParser, Namespace
 
 from pbp.chat.language import plain
 from pbp.cli import plugins
-from pbp.game.text import Refusal, _, listed
-from pbp.game.words import fold
+from pbp.game.text import _
 
 
 def main(arguments: Namespace, language: str) -> None:
-    systems = plugins.rule_systems()
-    named = (one for one in systems.values() if fold(arguments.system) in map(fold, one.term.names))
-    system = next(named, None)
-    if system is None:
-        raise Refusal(
-            _(
-                "There is no rule system “{name}”. Installed: {known}.",
-                name=arguments.system,
-                known=listed(systems),
-            )
-        )
+    system = plugins.rule_system(arguments.system)
     parser = ArgumentParser(prog=f"pbp odds {system.term.id}")
     parser.add_argument("--json", action="store_true", help=plain(_("print JSON"), language))
     system.odds_options(parser, language)

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from importlib.metadata import EntryPoint, entry_points
 
 from pbp.api import Adapter, BadSetting, RuleSystem
-from pbp.game.text import _
+from pbp.game.text import Refusal, _, listed
+from pbp.game.words import fold
 
 DEFAULT_SYSTEM = "four-suits"
 
@@ -45,3 +46,18 @@ def _configure(point: EntryPoint, settings: Mapping[str, str]) -> Adapter | None
                 cause=cause,
             )
         ) from None
+
+
+def rule_system(name: str) -> RuleSystem:
+    systems = rule_systems()
+    named = (one for one in systems.values() if fold(name) in map(fold, one.term.names))
+    system = next(named, None)
+    if system is None:
+        raise Refusal(
+            _(
+                "There is no rule system “{name}”. Installed: {known}.",
+                name=name,
+                known=listed(systems),
+            )
+        )
+    return system

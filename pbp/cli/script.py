@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import TypeAlias
 
 from pbp.chat.durations import parse_duration
+from pbp.chat.sheet_files.reading import is_sheet_file
 from pbp.game.text import Refusal, _
 
 _SPEECH = re.compile(
@@ -14,7 +15,7 @@ _SPEECH = re.compile(
     r">\s*(?P<text>\S.*)",
     re.IGNORECASE,
 )
-_FILE = re.compile(r":(?:file|archivo)\s+(.+)", re.IGNORECASE)
+_FILE = re.compile(r"(?:(?P<caption>/\w+)\s+)?:(?:file|archivo)\s+(?P<path>.+)", re.IGNORECASE)
 _CARD = re.compile(r"(?:[2-9]|10|[JQKA])[SHDC]|[RB]J")
 
 
@@ -65,7 +66,8 @@ def parse_line(line: str) -> Line | None:
     if label := re.fullmatch(r"\[\s*(\S.*?)\s*\]", speech["text"]):
         return Press(speech["name"], label[1])
     if sent := _FILE.fullmatch(speech["text"]):
-        return Say(speech["name"], "/setting", bool(speech["private"]), file=sent[1])
+        caption = sent["caption"] or ("" if is_sheet_file(sent["path"]) else "/setting")
+        return Say(speech["name"], caption, bool(speech["private"]), file=sent["path"])
     return Say(speech["name"], speech["text"], bool(speech["private"]), speech["to"] or "")
 
 

@@ -25,6 +25,10 @@ LIST = 30
 GROUP = 20
 """Characters made at once."""
 SETTING_FILE = 64_000
+SHEET_FILE = 2_000_000
+SHEET_ROWS = 2000
+"""In a file of characters, not counting empty ones."""
+SHEET_COLUMNS = 256
 
 
 def within(text: str, most: int) -> str:

@@ -55,8 +55,13 @@ class Outfit(Question, frozen=True, tag="outfit.question/1"):
 
 class Outfitting(Flow, frozen=True, tag="outfit.flow/1"):
     character: int
+    wanted: tuple[str, ...] = ()
+    """What the player has already asked for, so that it goes straight to the director."""
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
+        if not results and self.wanted:
+            request = Outfit(self.character, self.wanted, self.wanted)
+            return Wait(self, {"outfit": Ask(request, self.character, director=True)})
         if not results:
             return Wait(self, {"outfit": Ask(Outfit(self.character), self.character, owed=False)})
         outfit = results["outfit"]

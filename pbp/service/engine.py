@@ -12,7 +12,9 @@ from sqlalchemy import Connection
 from pbp.api.adapter import Adapter, CommandMenu, Suggestion, Toast
 from pbp.api.incoming import Chat, Incoming, Sender
 from pbp.chat.commands.settings import setting
+from pbp.chat.commands.sheet_files import sheets
 from pbp.chat.dispatch import lookup
+from pbp.chat.sheet_files.reading import is_sheet_file
 from pbp.chat.system import RuleSystem
 from pbp.chat.typed import split_command
 from pbp.game import limits
@@ -150,6 +152,8 @@ class Port:
 
     def takes(self, file_name: str, text: str) -> int:
         command = split_command(text)
+        if lookup(command[0], [sheets]) if command else is_sheet_file(file_name):
+            return limits.SHEET_FILE
         named = command and lookup(command[0], [setting])
         return limits.SETTING_FILE if named or ".toml" in file_name.lower() else 0
 

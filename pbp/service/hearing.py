@@ -13,6 +13,7 @@ from pbp.chat.commands.narration import say, speak_as
 from pbp.chat.dispatch import Menu, lookup, resembling
 from pbp.chat.help import slash
 from pbp.chat.notes import Button, FromMenu, Invoke, Note
+from pbp.chat.sheet_files.reading import is_sheet_file
 from pbp.chat.typed import clean, split_command
 from pbp.game import limits
 from pbp.game.characters import members
@@ -97,6 +98,8 @@ def current_game(work: Work, person: PersonRow) -> Sitting | None:
 def _invocation(work: Work, said: Said) -> Invocation | None:
     """In a group, a command like none of ours is taken to be another bot's."""
     typed = split_command(said.text)
+    if typed is None and said.file and is_sheet_file(said.file.name):
+        return Invocation("sheets") if said.chat.private else None
     if typed is None:
         return Invocation("setting") if said.file else None
     invocation, known = Invocation(*typed), catalog.commands(work.systems.values())
@@ -106,7 +109,8 @@ def _invocation(work: Work, said: Said) -> Invocation | None:
 
 def _command(visit: Visit, said: Said, invocation: Invocation) -> None:
     work, origin = visit.work, f"correctable:{said.chat.id}:{said.message_id}"
-    if said.forwarded:
+    # A forwarded file of characters is only previewed, so it can do nothing unasked.
+    if said.forwarded and not (said.file and said.chat.private and invocation.command == "sheets"):
         if not said.edited:
             _say(visit, _("I do not run forwarded commands. Type it yourself if you mean it."))
         return

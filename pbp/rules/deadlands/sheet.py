@@ -27,7 +27,7 @@ SIZE = Term("size", as_name(_("Size")))
 LOAD = Term("load", as_name(_("Load")))
 ARMOR = Term("armor", as_name(_("Armor")), ("armour",))
 FREE = {"climbin": 1, "search": 1, "sneak": 1, "area": 2, "language": 2}
-_OF_ANY_EXTRA = {"shootin": 2, "fightin": 2, "dodge": 2, "guts": 2}
+OF_ANY_EXTRA = {"shootin": 2, "fightin": 2, "dodge": 2, "guts": 2}
 _USUAL_TRAIT = Pool(2, 6)
 _UNTRAINED, _RELATED = -4, -2
 _HIGHEST_GRIT, _LARGEST, _HEAVIEST, _THICKEST = 5, 100, 9999, 6
@@ -163,34 +163,36 @@ def knack(sheet: Sheet, skill: str) -> Knack:
 
 def new_sheet(typed: Mapping[str, str], *, npc: bool) -> Sheet:
     stated = {aptitude_of(id) for id in typed}
-    extra = {id: level for id, level in _OF_ANY_EXTRA.items() if npc and id not in stated}
+    extra = {id: level for id, level in OF_ANY_EXTRA.items() if npc and id not in stated}
     return with_levels(Sheet(aptitudes={**FREE, **extra}), typed)
 
 
 def with_levels(sheet: Sheet, typed: Mapping[str, str]) -> Sheet:
     traits = {id: read_pool(level) for id, level in typed.items() if id in TRAITS}
     levels = {
-        id: _number(APTITUDES[id], n, 0, MOST_DICE) for id, n in typed.items() if id in APTITUDES
+        id: read_number(APTITUDES[id], n, 0, MOST_DICE)
+        for id, n in typed.items()
+        if id in APTITUDES
     }
     specialities = dict(sheet.specialities)
     for written, level in typed.items():
         for aptitude, name in specialities_in(written):
             term = speciality(aptitude, name)
-            specialities[term.id], levels[term.id] = name, _number(term, level, 0, MOST_DICE)
+            specialities[term.id], levels[term.id] = name, read_number(term, level, 0, MOST_DICE)
     aptitudes = {id: level for id, level in {**sheet.aptitudes, **levels}.items() if level}
     return replace(
         sheet,
         traits={**sheet.traits, **traits},
         aptitudes=aptitudes,
         specialities={id: name for id, name in specialities.items() if id in aptitudes},
-        load=_number(LOAD, typed.get(LOAD.id, str(sheet.load)), 0, _HEAVIEST),
-        armor=_number(ARMOR, typed.get(ARMOR.id, str(sheet.armor)), 0, _THICKEST),
-        grit=_number(GRIT, typed.get(GRIT.id, str(sheet.grit)), 0, _HIGHEST_GRIT),
-        size=_number(SIZE, typed.get(SIZE.id, str(sheet.size)), 1, _LARGEST),
+        load=read_number(LOAD, typed.get(LOAD.id, str(sheet.load)), 0, _HEAVIEST),
+        armor=read_number(ARMOR, typed.get(ARMOR.id, str(sheet.armor)), 0, _THICKEST),
+        grit=read_number(GRIT, typed.get(GRIT.id, str(sheet.grit)), 0, _HIGHEST_GRIT),
+        size=read_number(SIZE, typed.get(SIZE.id, str(sheet.size)), 1, _LARGEST),
     )
 
 
-def _number(term: Term, typed: str, least: int, most: int) -> int:
+def read_number(term: Term, typed: str, least: int, most: int) -> int:
     if not re.fullmatch("[0-9]{1,9}", typed) or not least <= int(typed) <= most:
         raise Refusal(
             _(

@@ -22,6 +22,7 @@ from pbp.api import (
     Roll,
     RuleSystem,
     Scene,
+    SheetEntry,
     State,
     Term,
     as_name,
@@ -36,6 +37,7 @@ from pbp.rules.deadlands.dice import Outcome, Pool, Throw
 from pbp.rules.deadlands.fight.attacks import Shot
 from pbp.rules.deadlands.fight.duel import keep_duelling
 from pbp.rules.deadlands.fight.rounds import keep_fighting
+from pbp.rules.deadlands.foundry.actor import read_actor
 from pbp.rules.deadlands.gear import catalogue_of
 from pbp.rules.deadlands.health import Health
 from pbp.rules.deadlands.position import Position
@@ -61,6 +63,7 @@ from pbp.rules.deadlands.sheet import (
     with_levels,
 )
 from pbp.rules.deadlands.skills import SKILLS, TRAITS, as_typed, broader_skills
+from pbp.rules.deadlands.status import STATUS_TERMS, with_status
 from pbp.rules.deadlands.views import VIEWS
 from pbp.rules.deadlands.views import rolls as roll_views
 from pbp.rules.deadlands.views import sheets as sheet_views
@@ -183,6 +186,18 @@ class Deadlands(RuleSystem):
 
     def load_setting(self, draft: Draft, text: str) -> None:
         take_setting(draft, text, setting_text(draft), Setting, check_setting)
+
+    def foreign_sheet(self, state: State, document: Mapping[str, object]) -> SheetEntry | None:
+        return read_actor(state, document)
+
+    def status_terms(self) -> Sequence[Term]:
+        return STATUS_TERMS
+
+    def with_status(
+        self, draft: Draft, sheet: Record, status: Mapping[str, str], npc: bool
+    ) -> Record:
+        assert isinstance(sheet, Sheet)
+        return with_status(draft, sheet, status, npc=npc)
 
     def word_sheet(self, scene: Scene, character: Character) -> Phrase:
         return sheet_views.word_sheet(scene.state, character)

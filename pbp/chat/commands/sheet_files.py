@@ -1,0 +1,137 @@
+"""`/sheets`: characters from a file, previewed and then made all at once."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from pbp.chat.command import Access, Arg, Call, Unsure, command
+from pbp.chat.message import File
+from pbp.chat.notes import Note
+from pbp.chat.scene import Person
+from pbp.chat.sheet_files.casting import cast
+from pbp.chat.sheet_files.document import write_document
+from pbp.chat.sheet_files.entry import SheetEntry, each, quoted
+from pbp.chat.sheet_files.reading import read_file
+from pbp.chat.sheet_files.vocabulary import Vocabulary
+from pbp.chat.views.sheet_files import word_how, word_preview
+from pbp.game import characters, flows, limits
+from pbp.game.characters import Character
+from pbp.game.draft import Draft
+from pbp.game.outfit import Outfitting
+from pbp.game.text import Phrase, Refusal, _, lines
+from pbp.game.words import fold
+
+_YES, _NO = "yes", "no"
+
+
+def _read_verdict(text: str, call: Call) -> tuple[bool, str]:
+    """A file is tried on a copy of the game, and waits in the question as our own JSON."""
+    if call.file is None:
+        return text == _YES, ""
+    words, draft = _words(call), call.draft
+    try:
+        reading = read_file(_content(call.file), words)
+        made = _bring(call, Draft(draft, draft.actor, draft.now, draft.dice), reading.entries)
+    except Refusal as refusal:
+        unchanged = _("Nothing has changed. Send the file again when it is ready.")
+        raise Refusal(lines(refusal.reason, unchanged)) from None
+    call.invocation = replace(call.invocation, kept=write_document(reading.entries, words.system))
+    answers: list[tuple[Phrase, str]] = [(_("Confirm"), _YES), (_("Discard"), _NO)]
+    raise Unsure(word_preview(call.scene, words, reading, made, directs=call.directs), answers)
+
+
+_VERDICT = Arg(_("FILE"), _read_verdict)
+
+
+@command(
+    _.words("command", "sheets"),
+    _("Bring in characters from a CSV, XLSX or JSON file"),
+    Access.TABLE,
+    _VERDICT,
+)
+def sheets(call: Call) -> Note | None:
+    if not call.invocation.kept:
+        return Note(word_how(_words(call), directs=call.directs))
+    if not call[_VERDICT]:
+        return Note(_("Discarded. Nothing has changed."), fleeting=True)
+    _bring(call, call.draft, read_file(call.invocation.kept.encode(), _words(call)).entries)
+    call.desk.pick_game(call.seat.game)
+    return None
+
+
+def _words(call: Call) -> Vocabulary:
+    return Vocabulary(call.scene.system, call.draft)
+
+
+def _content(file: File) -> bytes:
+    if file.content is None:
+        raise Refusal(
+            _(
+                "I could not fetch {name}. A file of characters is at most {most} MB.",
+                name=file.name[: limits.NAME],
+                most=limits.SHEET_FILE // 1_000_000,
+            )
+        )
+    return file.content
+
+
+def _bring(call: Call, draft: Draft, entries: Sequence[SheetEntry]) -> list[Character]:
+    """A player's gear goes to the director for approval, as it does after `/character`."""
+    options = _words(call).options
+
+    def bring(entry: SheetEntry) -> Character:
+        made = cast(draft, call.scene.system, entry, _owner(call, entry), hidden=call.private)
+        if entry.gear and call.directs:
+            characters.gain(draft, made, [options[id] for id in entry.gear])
+        elif not made.npc:
+            flows.start(draft, Outfitting(made.id, tuple(entry.gear)))
+        return made
+
+    return each(entries, bring, lambda entry: entry.place)
+
+
+def _owner(call: Call, entry: SheetEntry) -> int | None:
+    named = _people_called(call, entry.player) if entry.player else []
+    if not call.directs:
+        if entry.npc or (entry.player and call.member not in named):
+            raise Refusal(
+                _(
+                    "{name} is marked as a non-player character, or as someone else's. "
+                    "Clear that, or have the director send the file.",
+                    name=entry.name,
+                )
+            )
+        return call.member
+    if len(named) > 1:
+        raise Refusal(
+            _(
+                "Several people here are called {player}. Write their @username, "
+                "or leave it empty and use /give afterwards.",
+                player=quoted(entry.player),
+            )
+        )
+    if entry.player and not named:
+        raise Refusal(
+            _(
+                "I know nobody here called {player}. Have them write at the table first, "
+                "and use their name in the chat or their @username.",
+                player=quoted(entry.player),
+            )
+        )
+    return named[0] if named else None
+
+
+def _people_called(call: Call, text: str) -> list[int]:
+    """By whole name or username. Failing that, by first name."""
+
+    def whole(person: Person) -> list[str]:
+        return [person.name, *([person.username, f"@{person.username}"] if person.username else [])]
+
+    def first(person: Person) -> list[str]:
+        return person.name.split()[:1]
+
+    present = [(member, one) for member, one in call.scene.people.items() if one.present]
+    for names in (whole, first):
+        if found := [member for member, one in present if fold(text) in map(fold, names(one))]:
+            return found
+    return []

@@ -1,0 +1,1 @@
+"""Reads files of characters: tables, our JSON, and whatever a rule system knows besides."""

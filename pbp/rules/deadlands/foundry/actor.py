@@ -1,0 +1,154 @@
+"""Turns an actor into a character."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+import msgspec
+
+from pbp.api import Phrase, Refusal, SheetEntry, State, fold
+from pbp.rules.deadlands.foundry.items import chips_among, gear_among
+from pbp.rules.deadlands.foundry.model import Actor, Aptitude, Body, Gauge, Wound
+from pbp.rules.deadlands.health import MAIMED
+from pbp.rules.deadlands.setting import Area
+from pbp.rules.deadlands.sheet import GRIT, OF_ANY_EXTRA, SIZE, new_sheet
+from pbp.rules.deadlands.skills import APTITUDES, TRAITS, aptitude_of, as_typed
+from pbp.rules.deadlands.status import BOUNTY, CHIPS, WIND_LOST, WOUNDS
+from pbp.rules.deadlands.wording import _
+
+_EXTRAS = ("npc", "mook", "merchant")
+_SHOWN = 64
+
+
+def _key(text: str) -> str:
+    return re.sub("[^a-z0-9]", "", fold(text))
+
+
+_APTITUDES = {
+    **{_key(name): id for id, term in APTITUDES.items() for name in term.names},
+    "art": "arts",
+    "performance": "performin",
+    "shootinautomatic": "shootin-automatics",
+}
+_AREAS: dict[str, Area] = {
+    "noggin": "noggin",
+    "guts": "guts",
+    "upperguts": "guts",
+    "lowerguts": "guts",
+    "gizzards": "guts",
+    "leftarm": "left-arm",
+    "armleft": "left-arm",
+    "rightarm": "right-arm",
+    "armright": "right-arm",
+    "leftleg": "left-leg",
+    "legleft": "left-leg",
+    "rightleg": "right-leg",
+    "legright": "right-leg",
+}
+
+
+def read_actor(state: State, document: Mapping[str, object]) -> SheetEntry | None:
+    if not _has_our_traits(document.get("system") or document.get("data")):
+        return None
+    try:
+        actor = msgspec.convert(document, Actor, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise _unreadable(str(error)) from None
+    body, npc = actor.system or actor.data, actor.type in _EXTRAS
+    assert body is not None
+    left_out: list[Phrase] = []
+    levels = _levels(body, left_out)
+    chips = Counter({key: n for key, n in body.chips.items() if n}) + chips_among(actor.items)
+    held = {} if npc else {term.id: chips.pop(colour, 0) for colour, term in CHIPS.items()}
+    left_out += [_("chips ({colour})", colour=colour[:_SHOWN]) for colour in chips]
+    status = {
+        **_wounds(body, left_out),
+        WIND_LOST.id: _wind_lost(body, levels, left_out),
+        **held,
+        BOUNTY.id: body.bounty.value if isinstance(body.bounty, Gauge) else body.bounty,
+    }
+    return SheetEntry(
+        actor.name,
+        levels,
+        gear_among(state, actor.items),
+        npc,
+        status={id: str(number) for id, number in status.items() if number},
+        left_out=left_out,
+    )
+
+
+def _has_our_traits(body: object) -> bool:
+    traits = body.get("traits") if isinstance(body, dict) else None
+    return isinstance(traits, dict) and not TRAITS.keys().isdisjoint(traits)
+
+
+def _unreadable(detail: str) -> Refusal:
+    return Refusal(
+        _(
+            "This Foundry actor is damaged, or from a version that I do not know ({detail}). "
+            "Export it again, or use a CSV.",
+            detail=detail[: 3 * _SHOWN],
+        )
+    )
+
+
+def _levels(body: Body, left_out: list[Phrase]) -> dict[str, str]:
+    levels = {}
+    for id in TRAITS:
+        trait = body.traits.get(id)
+        if trait is None or not (trait.count or trait.level) or not (trait.die or trait.die_type):
+            raise _unreadable(f"traits.{id}")
+        levels[id] = f"{trait.count or trait.level}{trait.die or trait.die_type}"
+        if trait.modifier:
+            left_out.append(_("the modifier on {skill}", skill=TRAITS[id].name))
+    left_out += [key[:_SHOWN] for key in body.traits if key not in TRAITS]
+    for key, aptitude in _aptitudes(body):
+        known, shown = _aptitude_id(key, aptitude.name), (aptitude.name or key)[:_SHOWN]
+        if aptitude.level and (known is None or known in levels):
+            left_out.append(shown)
+        elif aptitude.level and known:
+            levels[known] = str(aptitude.level)
+        if aptitude.modifier:
+            left_out.append(_("the modifier on {skill}", skill=shown))
+    # An actor's sheet is complete, so it must not be given an extra's usual aptitudes.
+    stated = set(map(aptitude_of, levels))
+    levels |= {id: "0" for id in OF_ANY_EXTRA if id not in stated}
+    return levels | {term.id: str(n) for term, n in ((GRIT, body.grit), (SIZE, body.size)) if n}
+
+
+def _aptitudes(body: Body) -> Iterator[tuple[str, Aptitude]]:
+    for trait in body.traits.values():
+        yield from (trait.aptitudes | trait.skills).items()
+
+
+def _aptitude_id(key: str, name: str) -> str | None:
+    """The name comes first, since players retitle a slot to give its concentration."""
+    made_up = next((term.id for term in as_typed(name[:_SHOWN])), None)
+    return _APTITUDES.get(_key(name)) or made_up or _APTITUDES.get(_key(key))
+
+
+def _wounds(body: Body, left_out: list[Phrase]) -> dict[str, int]:
+    """The system that records a `severity` adds up the parts of the guts. The other does not."""
+    levels: dict[str, int] = {}
+    for key, wound in body.wounds.items():
+        level = (wound.severity if isinstance(wound, Wound) else wound) or 0
+        if area := _AREAS.get(_key(key)):
+            id = WOUNDS[area].id
+            so_far = levels.get(id, 0)
+            total = so_far + level if isinstance(wound, Wound) else max(so_far, level)
+            levels[id] = min(total, MAIMED)
+        elif level:
+            left_out.append(_("Wounds ({area})", area=key[:_SHOWN]))
+    return levels
+
+
+def _wind_lost(body: Body, levels: Mapping[str, str], left_out: list[Phrase]) -> int:
+    """The system that writes `dieType` derives the maximum, so the stored one may be stale."""
+    if body.wind is None or body.wind.value is None:
+        return 0
+    if not body.wind.value and not body.wind.max:
+        left_out.append(_("Wind 0 of 0, taken as full"))
+        return 0
+    derived = new_sheet({id: levels[id] for id in ("vigor", "spirit")}, npc=False).wind
+    most = derived if body.traits["vigor"].die else body.wind.max or derived
+    return max(most - body.wind.value, 0)

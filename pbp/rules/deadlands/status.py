@@ -1,0 +1,60 @@
+"""What a character from a file has been through: wounds, lost Wind, chips and bounty."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from pbp.api import Draft, Refusal, Term, as_name, story_time
+from pbp.rules.deadlands.anatomy import PLACE_NAMES
+from pbp.rules.deadlands.chips import MOST_HELD, Colour, pot
+from pbp.rules.deadlands.health import AREAS, CRITICAL, MAIMED, VITALS, Health
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import Sheet, read_number
+from pbp.rules.deadlands.wording import _
+
+WOUNDS = {
+    area: Term(f"wounds-{area}", as_name(_("Wounds ({area})", area=PLACE_NAMES[area])))
+    for area in AREAS
+}
+WIND_LOST = Term("wind-lost", as_name(_("Wind lost")))
+CHIPS = {
+    Colour.WHITE: Term("chips-white", as_name(_("White chips"))),
+    Colour.RED: Term("chips-red", as_name(_("Red chips"))),
+    Colour.BLUE: Term("chips-blue", as_name(_("Blue chips"))),
+}
+BOUNTY = Term("bounty", as_name(_("Bounty")))
+STATUS_TERMS = (*WOUNDS.values(), WIND_LOST, *CHIPS.values(), BOUNTY)
+
+_MOST_WIND, _MOST_BOUNTY = 99, 999
+
+
+def with_status(draft: Draft, sheet: Sheet, status: Mapping[str, str], *, npc: bool) -> Sheet:
+    """The wounds are old ones: they do not bleed, and start to heal now."""
+
+    def number(term: Term, most: int) -> int:
+        return read_number(term, status.get(term.id, "0"), 0, most)
+
+    levels = {area: number(WOUNDS[area], CRITICAL if area in VITALS else MAIMED) for area in AREAS}
+    wounds = {area: level for area, level in levels.items() if level}
+    now, days = story_time(draft), setting_of(draft).wounds.days_to_heal
+    health = Health(
+        wounds,
+        lost=tuple(area for area, level in wounds.items() if level == MAIMED),
+        heals_at=now + timedelta(days=days) if wounds else None,
+        spent=number(WIND_LOST, _MOST_WIND),
+        resting_since=now,
+    )
+    chips = [one.value for one, term in CHIPS.items() for _each in range(number(term, MOST_HELD))]
+    if len(chips) > MOST_HELD or Counter(chips) - Counter(pot(draft)):
+        raise Refusal(
+            _(
+                "A character holds at most {most} chips, and only those that the pot has left. "
+                "Take some away.",
+                most=MOST_HELD,
+            )
+        )
+    # A non-player character spends from the Marshal's chips; its own would be lost to the pot.
+    held = () if npc else tuple(chips)
+    return replace(sheet, health=health, chips=held, bounty=number(BOUNTY, _MOST_BOUNTY))

@@ -1,0 +1,130 @@
+"""Actors from Foundry VTT's two Deadlands Classic systems."""
+
+import json
+
+import pytest
+
+from pbp.rules.deadlands.chips import pot
+from pbp.rules.deadlands.skills import TRAITS
+
+
+def chorss(type="cowboy", items=(), **changes):
+    traits = {id: {"dieCount": 2, "dieType": "d8", "modifier": 0} for id in TRAITS}
+    traits["deftness"] |= {"dieCount": 4, "aptitudes": {"sleightOfHand": {"level": 3}}}
+    traits["nimbleness"]["aptitudes"] = {"horseRidin": {"level": 2}, "acrobatics": {"level": 1}}
+    system = {
+        "traits": traits,
+        "wounds": {area: {"severity": 1} for area in ("upperGuts", "gizzards", "leftArm")},
+        "wind": {"value": 11, "max": 0},
+        "chips": {"white": 2, "red": 0, "blue": 1, "legend": 1},
+        "grit": 1,
+        "bounty": 4,
+    }
+    weapons = [{"name": name, "type": "weapon"} for name in items]
+    return {"name": "Ruth Vale", "type": type, "system": system | changes, "items": weapons}
+
+
+def rhombus(body):
+    traits = {id: {"level": "3", "die_type": "d6", "skills": {}} for id in TRAITS}
+    traits["deftness"]["skills"] = {
+        "shootin_pistol": {"name": "Shootin Pistol", "level": 4, "modifier": 1},
+        "shootin_rifle": {"name": "Shootin Rifle", "level": None},
+    }
+    traits["nimbleness"]["skills"] = {"fightin": {"name": "Fightin (Brawlin)", "level": 2}}
+    traits["knowledge"]["skills"] = {"trade_2": {"name": "Trade (Cooper)", "level": 1}}
+    data = {
+        "traits": traits,
+        "wounds": {"guts": 1, "lower_guts": 2, "leg_right": 5, "noggin": 0},
+        "wind": {"min": 0, "max": 12, "value": 9},
+        "bounty": {"value": 2, "max": 7},
+    }
+    items = [
+        {"name": "Winchester '73", "type": "firearm"},
+        {"name": "Roja", "type": "chip", body: {"bounty": 2}},
+        {"name": "White", "type": "chip"},
+        {"name": "Brave", "type": "edge"},
+        {"name": "Winchester shells", "type": "goods"},
+    ]
+    return {"name": "Ruth Vale", "type": "player", body: data, "items": items}
+
+
+@pytest.fixture
+def send(table, tmp_path):
+    def send(actor, by="ana"):
+        (tmp_path / "actor.json").write_text(json.dumps(actor))
+        return table.refuses(f"{by} (private)> :file {tmp_path / 'actor.json'}")
+
+    return send
+
+
+def test_an_actor_with_aptitudes_keeps_its_wounds_wind_and_chips(table, send):
+    assert "Ruth Vale: acrobatics, chips (legend)" in send(chorss())
+    table.play("ana> [Confirm]")
+    sheet = table.character("Ruth").sheet
+    assert (str(sheet.trait("deftness")), sheet.grit, sheet.bounty) == ("4d8", 1, 4)
+    assert (sheet.aptitudes["sleight"], sheet.aptitudes["ridin"]) == (3, 2)
+    assert (sheet.health.wounds, sheet.wind_left) == ({"guts": 2, "left-arm": 1}, 11)
+    assert sheet.chips == ("white", "white", "blue")
+    assert pot(table.state).count("blue") == 9
+
+
+@pytest.mark.parametrize("body", ["data", "system"])
+def test_an_actor_with_skills_keeps_its_concentrations_and_gear(table, send, body):
+    assert "“Winchester shells”, the modifier on Shootin Pistol" in send(rhombus(body))
+    table.play("ana> [Confirm]\nmarta> [Approve]")
+    ruth = table.character("Ruth")
+    sheet = ruth.sheet
+    assert (sheet.aptitudes["shootin-pistol"], sheet.aptitudes["fightin-brawlin"]) == (4, 2)
+    assert list(sheet.specialities.values()) == ["Cooper"]
+    assert (sheet.health.wounds, sheet.health.lost) == ({"guts": 2, "right-leg": 5}, ("right-leg",))
+    assert (sheet.wind_left, sheet.chips, sheet.bounty) == (9, ("white", "red"), 2)
+    assert [perk.known for perk in ruth.perks] == ["winchester", "brave"]
+
+
+def test_wind_returns_and_wounds_heal_from_the_moment_of_arrival(table, send):
+    table.play("marta> /time +30d")
+    send(chorss(wounds={"noggin": {"severity": 1}}))
+    table.play("ana> [Confirm]\nmarta> /time +2 minutes")
+    assert table.character("Ruth").sheet.wind_left == 13
+    table.play(":dice 7 7\nmarta> /time +5d")
+    assert table.character("Ruth").sheet.health.wounds == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "known"),
+    [
+        ("Colt Navy .36", ["navy"]),
+        ("Bowie knife", ["large-knife"]),
+        ("Colt Peacemaker", ["peacemaker"]),
+        ("Peacemaker (double action)", ["double-action"]),
+        ("Gatling pistol", ["gatling-pistol"]),
+        ("Revolver", ["peacemaker"]),
+        ("Henry rifle", []),
+        ("Winchester shotgun", []),
+    ],
+)
+def test_a_weapon_carries_over_only_if_its_name_points_to_one(table, send, name, known):
+    assert (f"“{name}”" in send(chorss(items=[name]), by="marta")) == (not known)
+    table.play("marta> [Confirm]")
+    assert [perk.known for perk in table.character("Ruth").perks] == known
+
+
+def test_a_mook_has_only_its_own_aptitudes_and_takes_no_chips(table, send):
+    assert "chips (white)" in send(chorss("mook"), by="marta")
+    table.play("marta> [Confirm]")
+    assert "shootin" not in table.character("Ruth").sheet.aptitudes
+    assert len(pot(table.state)) == 85
+
+
+@pytest.mark.parametrize(
+    ("actor", "cause"),
+    [
+        (chorss(traits={"vigor": {"dice": "2d6"}}), "a version that I do not know"),
+        (chorss(wind="full"), "system.wind"),
+        (chorss(wounds={"noggin": {"severity": 5}}), "Wounds (noggin) takes a number from 0 to 4"),
+        ([chorss(chips={"blue": 6}), chorss(chips={"blue": 6}) | {"name": "Eli"}], "the pot"),
+        (chorss(traits={"size": "med"}), "not a file of characters"),
+    ],
+)
+def test_an_actor_that_cannot_come_in_is_refused_with_the_cause(send, actor, cause):
+    assert cause in send(actor)
