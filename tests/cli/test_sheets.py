@@ -58,6 +58,7 @@ SAME = {
     "old mac": CLEAN.replace("\n", "\r"),
     "margin": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "decimals": SPANISH.replace(";3;", ";3,0;").replace(";4", ";04"),
+    "exponent": CLEAN.replace("3", "3.00E+00"),
     "header again": CLEAN.replace("Doc", f"{CLEAN.splitlines()[0]}\nDoc"),
     **{
         encoding: CLEAN.encode(encoding)
@@ -69,6 +70,7 @@ SAME = {
     "two tabs": workbook(One=ROWS[:2], Two=ROWS[::2]),
     "formatted to the end": with_xml(row_at(1_048_576)),
     "json": ours(*CAST),
+    "json in quotes": ours(*CAST, version="1").replace(": 3", ': "3"'),
 }
 
 
@@ -85,7 +87,7 @@ REFUSED = {
     "no header": ("Jane,3,2,2,1", "such as: name,Spades,Hearts,Clubs,Diamonds"),
     "other rules": ("name,deftness\nJane,3d8", "a skill of Four Suits"),
     "bad levels": (CLEAN.replace("3", "9").replace("4", "2.5"), "Line 2: “9”.*\nLine 3: “2.5”"),
-    "no name": (CLEAN.replace("Doc", ""), "Line 3: That needs a name"),
+    "no name": (CLEAN.replace("Doc", ""), "Line 3: The name is empty"),
     "one name twice": (f"{CLEAN}DOC,1,1,1,1", "Line 4: DOC is in the file twice"),
     "one skill twice": ("name,spades,picas\nJane,1,2", "“spades” and “picas” mean the same"),
     "shifted": (CLEAN.replace("Doc", "Doc, 2nd"), "Line 3: “4” is under no heading"),
@@ -108,6 +110,10 @@ REFUSED = {
     "wide rows": (with_xml(b"".join(row_at(n, "XFD") for n in range(9, 200))), "too many rows"),
     "formula with no value": (workbook(Posse=[ROWS[0], ["Jane", "=1+2"]]), "Posse, row 2: “=1"),
     "cut json": (ours(*CAST)[:-9], "Line 1: The JSON is damaged"),
+    "fenced json": (f"```json\n{ours(*CAST)}\n```", "Line 1: The JSON is damaged"),
+    "not a number": (ours(*CAST).replace(": 3", ": NaN"), "“nan” is not a level"),
+    "words": (CLEAN.replace("3", "About 3"), "“About 3” is not a level"),
+    "stray byte": (CLEAN.replace("Doc", "D\0c"), "Line 3: It has a byte that is not text"),
     "deep json": ("[" * 100_000, "nested too deeply"),
     "newer": (ours(version=2, characters="?"), "version 2 of the format"),
     "other system": (ours(*CAST, system="deadlands"), "for “deadlands”, not Four Suits"),

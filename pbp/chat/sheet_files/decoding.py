@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from pbp.chat.sheet_files.entry import at
 from pbp.game.text import Refusal, _
 
 UNKNOWN_KIND = _("I cannot read this kind of file. Save it as CSV or XLSX, with no password.")
@@ -34,9 +35,12 @@ def text_of(content: bytes) -> str:
         raise Refusal(
             _("The file's text is damaged, or mixes encodings. Save it again as UTF-8.")
         ) from None
-    if _BINARY.search(text := text.rstrip("\0\x1a")):
-        raise Refusal(UNKNOWN_KIND)
-    return re.sub(r"\r*\n|\r", "\n", text).lstrip("\ufeff")
+    text = re.sub(r"\r{0,2}\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    if stray := _BINARY.search(text):
+        place = _("Line {number}", number=text.count("\n", 0, stray.start()) + 1)
+        cause = _("It has a byte that is not text. Type that line again.")
+        raise Refusal(UNKNOWN_KIND if _BINARY.search(text, stray.end()) else at(place, cause))
+    return text
 
 
 def _marked(content: bytes) -> str | None:

@@ -72,8 +72,9 @@ def _parse(text: str) -> object:
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if key in found and found[key] != value:
             raise Refusal(_("{key} is there twice. Keep one of them.", key=quoted(key)))
+        found[key] = value
     return found
 
 
@@ -92,6 +93,8 @@ def _foreign(record: object, words: Vocabulary) -> SheetEntry:
 
 def _ours(document: dict[str, Any], system: RuleSystem) -> Reading:
     version, named, characters = (document.get(key) for key in _KEYS[1:])
+    if isinstance(version, str) and version.isdecimal():
+        version = int(version[:9])
     if isinstance(version, int | float) and version > VERSION:
         raise Refusal(
             _(

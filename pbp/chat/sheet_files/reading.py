@@ -19,10 +19,13 @@ from pbp.game.words import fold
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".xls", ".ods")
 """The last two only to say how to save them instead."""
-_JSON = re.compile(r'\s*(?:\{|\[\s*[\[\]{"])')
-_WHOLE = re.compile(r"['+]?0*([0-9]{1,9})(?:[.,]0{1,2})?")
+_JSON = re.compile(r'\s*(?:(?:```|//|#).*\n\s*){0,9}(?:\{|\[\s*[\[\]{"])')
+"""Also under a comment or a code fence, so that the fault is told as the JSON's."""
+_WHOLE = re.compile(r"['+]?0*([0-9]{1,9})(?:[.,]0{1,2}|(?:[.,]0+)?e\+?0+)?", re.IGNORECASE)
+_DICE = re.compile(r"[0-9]* ?d ?[0-9]+", re.IGNORECASE)
 _BLANK = ("", "-", "–", "—")
 _MOST_NAMED = 30
+_OPENING = 1000
 
 
 def is_sheet_file(name: str) -> bool:
@@ -62,10 +65,14 @@ def _by_format(content: bytes, words: Vocabulary) -> Reading:
     text = text_of(content)
     if not text.strip():
         return Reading(())
-    return read_document(text, words) if _JSON.match(text) else read_delimited(text, words)
+    return (
+        read_document(text, words) if _JSON.match(text[:_OPENING]) else read_delimited(text, words)
+    )
 
 
 def _resolved(entry: SheetEntry, words: Vocabulary) -> SheetEntry:
+    if not fold(entry.name):
+        raise Refusal(_("The name is empty. Fill it in, or remove that character."))
     name = tidy_name(clean(entry.name))
     if len(entry.levels) + len(entry.status) + len(entry.gear) > limits.SHEET_COLUMNS:
         raise Refusal(
@@ -105,6 +112,7 @@ def _by_id(
 
 def _level(text: str) -> str:
     """A spreadsheet may write 3 as `3,0` or `03`. `3.000` could be thousands, so it stays."""
-    text = unicodedata.normalize("NFKC", clean(text)).strip().lower()
-    whole = _WHOLE.fullmatch(text)
-    return whole[1] if whole else re.sub(r"(?<=\d) +(?=\D)|(?<=\D) +(?=\d)", "", text)
+    text = unicodedata.normalize("NFKC", clean(text)).strip()[: limits.NAME]
+    if whole := _WHOLE.fullmatch(text):
+        return whole[1]
+    return text.replace(" ", "").lower() if _DICE.fullmatch(text) else text

@@ -37,6 +37,7 @@ class Vocabulary:
         self.status = system.status_terms()
         self._fields = {_key(word): one for one in Field for word in every_spelling(one.value)}
         self._terms = _index([*system.stats(state, ""), *self.status])
+        self._ids = {term.id for term in self._terms.values()}
         known = [one for one in system.catalogue(state) if one[1].source is not Source.CONDITION]
         self._gear = _index(term for term, _option in known)
         self.options: dict[str, Option] = {term.id: option for term, option in known}
@@ -53,7 +54,7 @@ class Vocabulary:
         if key in self._terms or len(text) > limits.NAME:
             return self._terms.get(key)
         terms = self.system.stats(self.state, text)
-        return _index(one for one in terms if _key(one.id) not in self._terms).get(key)
+        return _index(one for one in terms if one.id not in self._ids).get(key)
 
     def gear(self, text: str) -> Term | None:
         return self._gear.get(_key(text))

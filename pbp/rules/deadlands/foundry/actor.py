@@ -74,6 +74,7 @@ def read_actor(state: State, document: Mapping[str, object]) -> SheetEntry | Non
         npc,
         status={id: str(number) for id, number in status.items() if number},
         left_out=left_out,
+        place=actor.name[:_SHOWN] or None,
     )
 
 

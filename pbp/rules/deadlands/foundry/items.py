@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from pbp.api import State, Term, fold
+from pbp.api import State, fold
 from pbp.rules.deadlands.chips import Colour, worth
 from pbp.rules.deadlands.foundry.model import Item
 from pbp.rules.deadlands.gear import catalogue_of
@@ -30,7 +30,8 @@ def chips_among(items: Sequence[Item]) -> Counter[str]:
 def gear_among(state: State, items: Sequence[Item]) -> list[str]:
     """Ids for the weapons that are recognised, and names for all else."""
     setting = setting_of(state)
-    weapons = [term for term, _option in catalogue_of(setting) if term.id in setting.weapons]
+    terms = (term for term, _option in catalogue_of(setting) if term.id in setting.weapons)
+    weapons = {term.id: list(map(_words, term.names)) for term in terms}
     return [
         _weapon(item.name, weapons) if item.type in _WEAPONS else item.name
         for item in items
@@ -38,22 +39,15 @@ def gear_among(state: State, items: Sequence[Item]) -> list[str]:
     ]
 
 
-def _weapon(name: str, weapons: Sequence[Term]) -> str:
+def _weapon(name: str, weapons: Mapping[str, Sequence[str]]) -> str:
     """“Colt Navy .36” is a Navy. In “Bowie knife” the large knife wins, being a knife too."""
     written = _words(name)
-    found = {
-        term.id: (matched, "".join(map(_words, term.names)))
-        for term in weapons
-        if (
-            matched := [
-                w for w in map(_words, term.names) if w in written and w.strip() not in _VAGUE
-            ]
-        )
-    }
+    said = {one for names in weapons.values() for one in names if one in written}
+    said -= set(map(_words, _VAGUE))
     best = [
         id
-        for id, (_matched, names) in found.items()
-        if all(word in names for matched, _names in found.values() for word in matched)
+        for id, names in weapons.items()
+        if not said.isdisjoint(names) and all(one in "".join(names) for one in said)
     ]
     return best[0] if len(best) == 1 else name
 
