@@ -28,6 +28,11 @@ class File(Struct, frozen=True):
     content: bytes | None
     """None for one that someone sent but that was too large, or could not be fetched."""
 
+    @property
+    def is_picture(self) -> bool:
+        """It is to be shown in the chat, where the platform can, rather than downloaded."""
+        return self.name.endswith(".png")
+
 
 class Message(Struct, frozen=True, omit_defaults=True):
     runs: tuple[Run, ...]

@@ -5,9 +5,15 @@ from msgspec.structs import replace
 from pbp.chat.message import Message, Run
 from pbp.game.text import Style
 
+CAPTION = 1000
+"""A text this long, in UTF-16 units, is sent ahead of its file rather than with it."""
+
 
 def split(message: Message, max_length: int, max_styled: int) -> list[Message]:
     """Parts in order: the first one notifies and quotes, and the last one has the buttons."""
+    if message.file is not None and _cut(message.runs, CAPTION - 1, max_styled) is not None:
+        text = split(replace(message, file=None), max_length, max_styled)
+        return [*text, Message((), silent=True, file=message.file)]
     parts = []
     runs = message.runs
     while (cut := _cut(runs, max_length, max_styled)) is not None:

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pbp.api import Choice, Message, Run, Style
+from pbp.api import Choice, File, Message, Run, Style
 from pbp.chat.splitting import split
 
 BUTTONS = ((Choice("Roll", "x"),),)
@@ -34,3 +34,11 @@ def test_a_long_text_is_cut_between_lines_and_notifies_once():
 def test_the_part_with_the_choices_keeps_their_language():
     parts = split(Message((Run("uno dos"),), BUTTONS, language="es"), 4, 1)
     assert [part.language for part in parts] == ["", "es"]
+def test_a_text_too_long_for_a_caption_goes_ahead_of_its_file():
+    picture = File("luck.png", b"x")
+    short, long = (Message((Run("x" * length),), BUTTONS, file=picture) for length in (999, 1000))
+    assert split(short, 4096, 100) == [short]
+    assert split(long, 4096, 100) == [
+        Message(long.runs, BUTTONS),
+        Message((), silent=True, file=picture),
+    ]

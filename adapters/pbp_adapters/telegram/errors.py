@@ -65,6 +65,11 @@ def is_passing(error: Exception) -> bool:
     return not isinstance(error, BadRequest | ChatMigrated | Forbidden | InvalidToken)
 
 
+def refuses_photo(error: Exception) -> bool:
+    """Whether the chat allows no photos, or Telegram cannot use this one."""
+    return any(word in str(error).lower() for word in ("photo", "image"))
+
+
 def to_delivery(error: Exception, replaces: str | None, secrets: Iterable[str]) -> Delivery:
     reason = describe(error, secrets)
     words = str(error).lower().replace("_", " ")
@@ -80,7 +85,7 @@ def to_delivery(error: Exception, replaces: str | None, secrets: Iterable[str]) 
     if replaces is not None and any(phrase in words for phrase in _GONE):
         return Gone()
     # A group may allow text and forbid files, and its other messages must not wait behind one.
-    if "rights to send documents" in words:
+    if "rights to send documents" in words or refuses_photo(error):
         return Rejected(reason)
     if isinstance(error, Forbidden) or any(phrase in words for phrase in _UNREACHABLE):
         return Unreachable(reason)

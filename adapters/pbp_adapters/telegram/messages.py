@@ -18,8 +18,10 @@ from telegram import (
     ReplyParameters,
     User,
 )
+from telegram.error import BadRequest
 
 from pbp.api import Choice, Outgoing, Run, Style
+from pbp_adapters.telegram.errors import refuses_photo
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
@@ -45,7 +47,24 @@ async def send_or_edit(bot: Bot, outgoing: Outgoing) -> str:
         reply = ReplyParameters(int(message.reply_to), allow_sending_without_reply=True)
     markup = keyboard or (ForceReply(selective=True) if message.wants_reply else None)
     thread = int(chat.thread) if chat.thread else None
-    if message.file is not None:
+    if message.file is not None and message.file.is_picture:
+        try:
+            sent = await bot.send_photo(
+                chat.id,
+                InputFile(message.file.content or b"", _well_formed(message.file.name)),
+                caption=text or None,
+                caption_entities=entities,
+                reply_markup=markup,
+                reply_parameters=reply,
+                message_thread_id=thread,
+                disable_notification=message.silent or None,
+            )
+            return str(sent.message_id)
+        except BadRequest as error:
+            # The text says all that the picture does, so it can go alone.
+            if not text or not refuses_photo(error):
+                raise
+    elif message.file is not None:
         sent = await bot.send_document(
             chat.id,
             InputFile(message.file.content or b"", _well_formed(message.file.name)),

@@ -14,7 +14,8 @@ def render(shown: Shown, language: str, *, colour: bool = False) -> str:
     text = "".join(_styled(run) if colour else run.text for run in shown.message.runs)
     rows = (" ".join(f"[{choice.label}]" for choice in row) for row in shown.message.choices)
     if file := shown.message.file:
-        text = "\n".join([text, f"📎 {file.name}", (file.content or b"").decode(errors="replace")])
+        content = [] if file.is_picture else [(file.content or b"").decode(errors="replace")]
+        text = "\n".join(filter(None, [text, f"📎 {file.name}", *content]))
     first, *rest = [*text.split("\n"), *(f"» {row}" for row in rows)]
     if shown.edit:
         first = plain(_("(edited) {text}", text=first), language)

@@ -1,13 +1,17 @@
 """What Telegram refuses in a request, whoever it is for."""
 
+import io
 import math
 import re
 from collections import defaultdict
 from typing import Any, TypeAlias
 
+from PIL import Image
+
 Json: TypeAlias = dict[str, Any]
 
 LARGEST_UPLOAD = 50 * 2**20
+LARGEST_PHOTO = 10 * 2**20
 LARGEST_DOWNLOAD = 20 * 2**20
 
 _ENTITY_TYPES = {"bold", "italic", "code", "strikethrough", "underline", "text_mention"}
@@ -59,6 +63,23 @@ def checked_caption(params: Json) -> tuple[str, list[Json]]:
     if len(caption.strip()) > 1024:
         raise bad("message caption is too long")
     return _shown(params, caption, params.get("caption_entities", []))
+
+
+def checked_photo(content: bytes) -> Json:
+    """At most 10 MB, 10,000 pixels of width and height together, and 20 to 1 either way."""
+    if not content:
+        raise bad("file must be non-empty")
+    if len(content) > LARGEST_PHOTO:
+        raise bad(f"file of size {len(content)} bytes is too big for a photo")
+    try:
+        with Image.open(io.BytesIO(content)) as image:
+            image.load()
+            width, height = image.size
+    except OSError:
+        raise bad("IMAGE_PROCESS_FAILED") from None
+    if width + height > 10_000 or max(width, height) > 20 * min(width, height):
+        raise bad("PHOTO_INVALID_DIMENSIONS")
+    return {"width": width, "height": height}
 
 
 def _shown(params: Json, text: str, entities: list[Json]) -> tuple[str, list[Json]]:

@@ -12,6 +12,7 @@ from tests.telegram.fake.limits import (
     check_menu,
     checked_caption,
     checked_keyboard,
+    checked_photo,
     checked_text,
     forbidden,
 )
@@ -72,6 +73,17 @@ def send_document(world: World, params: Json) -> Json:
     return post.json()
 
 
+def send_photo(world: World, params: Json) -> Json:
+    photo = params.get("photo")
+    if not isinstance(photo, Document):
+        raise bad("there is no photo in the request")
+    size = checked_photo(photo.content)
+    post = _send(world, params, "photos", checked_caption)
+    post.photo = photo.content
+    post.extra["photo"] = [{"file_id": "photo", "file_unique_id": "unique_photo", **size}]
+    return post.json()
+
+
 def get_file(world: World, params: Json) -> Json:
     file_id = params["file_id"]
     if file_id not in world.files:
@@ -87,7 +99,7 @@ def _send(
     world: World, params: Json, what: str, checked: Callable[[Json], tuple[str, list[Json]]]
 ) -> Post:
     room = _writable_room(world, params)
-    if room.bot_status == "restricted":
+    if room.bot_status == "restricted" or what in room.forbids:
         raise bad(f"not enough rights to send {what} to the chat")
     thread = params.get("message_thread_id")
     if thread is not None and thread not in room.open_topics:
@@ -186,6 +198,7 @@ METHODS: dict[str, Callable[[World, Json], object]] = {
     "getUpdates": get_updates,
     "sendMessage": send_message,
     "sendDocument": send_document,
+    "sendPhoto": send_photo,
     "getFile": get_file,
     "editMessageText": edit_message_text,
     "answerCallbackQuery": answer_callback_query,

@@ -53,6 +53,8 @@ class Room:
     """As in ChatMember. In a private chat: `left` until started, `kicked` while blocked."""
     bot_spoke_last: bool = False
     """Of all the bots in the chat."""
+    forbids: set[str] = field(default_factory=set)
+    """What its permissions keep the bot from sending, such as `photos`."""
     migrated_to: int | None = None
     open_topics: dict[int, bool] = field(default_factory=dict)
     posts: dict[int, Post] = field(default_factory=dict, repr=False)
@@ -80,6 +82,7 @@ class Post:
     force_reply: Json | None = field(default=None, repr=False)
     silent: bool = False
     document: Document | None = field(default=None, repr=False)
+    photo: bytes | None = field(default=None, repr=False)
     edits: int = 0
     deleted: bool = False
     extra: Json = field(default_factory=dict, repr=False)
