@@ -76,6 +76,7 @@ from pbp.chat.notes import (
     grid,
     toggle,
 )
+from pbp.chat.pictures.picture import Ink, Picture
 from pbp.chat.scene import Scene, Views, label
 from pbp.chat.sheet_files.entry import SheetEntry
 from pbp.chat.system import RuleSystem
@@ -192,6 +193,7 @@ __all__ = [
     "Host",
     "InTurn",
     "Incoming",
+    "Ink",
     "Invoke",
     "Left",
     "Message",
@@ -204,6 +206,7 @@ __all__ = [
     "Pace",
     "Part",
     "Phrase",
+    "Picture",
     "Place",
     "Post",
     "Pressed",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
     from pbp.chat.command import Command
+    from pbp.chat.pictures.picture import Picture
     from pbp.chat.scene import Scene, Views
 
 
@@ -42,6 +43,10 @@ class RuleSystem(Rules):
 
     @abstractmethod
     def word_outcome(self, roll: Roll) -> Phrase: ...
+
+    def sheet_drawer(self) -> Callable[[Scene, Character, Picture], None] | None:
+        """What draws a sheet below the name that heads the picture, if sheets have pictures."""
+        return None
 
     def word_dice(self, roll: Roll) -> Phrase:
         return ", ".join(map(str, roll.dice))

@@ -11,10 +11,13 @@ from pbp.chat.args.cast import (
     PERSON,
     ensure_owns,
     find_cast,
+    handle,
 )
 from pbp.chat.args.sheets import Written, sheet_arg
 from pbp.chat.command import ALWAYS, Access, Arg, Call, Unsure, command
-from pbp.chat.notes import Note
+from pbp.chat.notes import Button, Invoke, Note
+from pbp.chat.pictures.picture import Picture
+from pbp.chat.pictures.sheet import draw_heading
 from pbp.chat.views.characters import word_sheet
 from pbp.game import characters, flows, limits, table
 from pbp.game.characters import Character, Gender
@@ -137,11 +140,39 @@ def _rewrite(call: Call, existing: Sequence[Character], written: Written) -> Non
 )
 def sheet(call: Call) -> Note | None:
     shown = call[OWN_CHARACTER]
-    note = Note(word_sheet(call.scene, shown))
+    _ensure_may_see(call, shown)
+    offer = [[Button(_("See it as a picture"), Invoke("picture", handle(shown)))]]
+    drawn = call.scene.system.sheet_drawer() is not None
+    return _show(call, shown, Note(word_sheet(call.scene, shown), offer if drawn else ()))
+
+
+@command(
+    _.words("command", "picture"),
+    _("Show a character sheet as a picture"),
+    Access.TABLE,
+    OWN_CHARACTER,
+    when=ALWAYS,
+)
+def picture(call: Call) -> Note | None:
+    shown, draw = call[OWN_CHARACTER], call.scene.system.sheet_drawer()
+    _ensure_may_see(call, shown)
+    if draw is None:
+        raise Refusal(_("This rule system draws no pictures. Use /sheet."))
+    drawing = Picture(call.language)
+    draw_heading(call.scene, shown, drawing)
+    draw(call.scene, shown, drawing)
+    file = drawing.file(_.variant("file name", "sheet"))
+    return _show(call, shown, Note(word_sheet(call.scene, shown), file=file))
+
+
+def _ensure_may_see(call: Call, shown: Character) -> None:
+    if shown.npc and not call.directs:
+        raise Refusal(_("Only the director can see a non-player character's sheet."))
+
+
+def _show(call: Call, shown: Character, note: Note) -> Note | None:
     if not shown.npc:
         return note
-    if not call.directs:
-        raise Refusal(_("Only the director can see a non-player character's sheet."))
     call.desk.confide(note)
     return None
 

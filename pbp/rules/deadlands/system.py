@@ -1,7 +1,7 @@
 """Deadlands as the engine sees it."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -18,6 +18,7 @@ from pbp.api import (
     Name,
     Option,
     Phrase,
+    Picture,
     Record,
     Roll,
     RuleSystem,
@@ -68,6 +69,7 @@ from pbp.rules.deadlands.views import VIEWS
 from pbp.rules.deadlands.views import rolls as roll_views
 from pbp.rules.deadlands.views import sheets as sheet_views
 from pbp.rules.deadlands.views.phrases import word_blow
+from pbp.rules.deadlands.views.sheet_picture import draw_sheet
 from pbp.rules.deadlands.wording import _
 
 _OFTEN_ROLLED = (
@@ -201,6 +203,9 @@ class Deadlands(RuleSystem):
 
     def word_sheet(self, scene: Scene, character: Character) -> Phrase:
         return sheet_views.word_sheet(scene.state, character)
+
+    def sheet_drawer(self) -> Callable[[Scene, Character, Picture], None]:
+        return draw_sheet
 
     def word_chances(self, chances: Sequence[str]) -> Phrase:
         success, raises, bust = chances

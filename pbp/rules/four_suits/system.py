@@ -1,7 +1,7 @@
 """Four Suits as the engine sees it."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from pbp.api import (
@@ -15,6 +15,7 @@ from pbp.api import (
     Name,
     Option,
     Phrase,
+    Picture,
     Record,
     Roll,
     RuleSystem,
@@ -34,6 +35,7 @@ from pbp.rules.four_suits.setting import SHIPPED, Setting, setting_of, shipped, 
 from pbp.rules.four_suits.sheet import HIGHEST_LEVEL, Sheet, sheet_of, with_levels
 from pbp.rules.four_suits.views import fight as fight_views
 from pbp.rules.four_suits.views import health as health_views
+from pbp.rules.four_suits.views.picture import draw_sheet
 from pbp.rules.four_suits.wording import _
 
 
@@ -115,6 +117,9 @@ class FourSuits(RuleSystem):
 
     def word_stakes(self, scene: Scene, attempt: Attempt) -> Phrase | None:
         return fight_views.word_stakes(scene, attempt)
+
+    def sheet_drawer(self) -> Callable[[Scene, Character, Picture], None]:
+        return draw_sheet
 
     def word_chances(self, chances: Sequence[str]) -> Phrase:
         return _(

@@ -37,6 +37,7 @@ from pbp.rules.deadlands.cards import (
 )
 from pbp.rules.deadlands.commands.parts import own_characters
 from pbp.rules.deadlands.sheet import is_up
+from pbp.rules.deadlands.views.hand_picture import draw_hands
 from pbp.rules.deadlands.views.phrases import word_hand
 from pbp.rules.deadlands.wording import _
 
@@ -97,7 +98,8 @@ def cards(call: Call) -> None:
     if not holders:
         raise Refusal(_("You hold no cards. They are dealt in a fight or a duel."))
     hands = (dotted(one.name, word_hand(hand_of(draft, one))) for one in holders)
-    call.desk.confide(Note(lines(*hands)))
+    picture = draw_hands([(one.name, hand_of(draft, one)) for one in holders], call.language)
+    call.desk.confide(Note(lines(*hands), file=picture))
 
 
 def _change(draft: Draft, character: Character, card: str, given: bool) -> None:

@@ -9,6 +9,7 @@ from pbp.api import (
     Phrase,
     Post,
     Scene,
+    Text,
     Views,
     bold,
     dotted,
@@ -30,15 +31,16 @@ ICONS = {Colour.WHITE: "⚪", Colour.RED: "🔴", Colour.BLUE: "🔵"}
 CHIP_NAMES = {Colour.WHITE: _("White"), Colour.RED: _("Red"), Colour.BLUE: _("Blue")}
 
 
+def count_chips(hand: Sequence[str]) -> dict[Colour, Text]:
+    return {
+        Colour.WHITE: _.plural("{count} white", "{count} white", hand.count(Colour.WHITE)),
+        Colour.RED: _.plural("{count} red", "{count} red", hand.count(Colour.RED)),
+        Colour.BLUE: _.plural("{count} blue", "{count} blue", hand.count(Colour.BLUE)),
+    }
+
+
 def word_chips(hand: Sequence[str]) -> Phrase:
-    counts = [
-        _.plural("{count} white", "{count} white", hand.count(Colour.WHITE)),
-        _.plural("{count} red", "{count} red", hand.count(Colour.RED)),
-        _.plural("{count} blue", "{count} blue", hand.count(Colour.BLUE)),
-    ]
-    held = [
-        spaced(icon, text) for icon, text in zip(ICONS.values(), counts, strict=True) if text.count
-    ]
+    held = [spaced(ICONS[one], text) for one, text in count_chips(hand).items() if text.count]
     return listed(held) if held else _("none")
 
 

@@ -84,14 +84,24 @@ def word_wound(area: str, level: int) -> Phrase:
 
 def word_health(state: State, character: Character, *, wind: bool) -> Phrase | None:
     """None for someone who is whole. How much Wind a non-player character has is not public."""
-    sheet, health, table = sheet_of(character), health_of(character), setting_of(state).wounds
-    if health.fate is not Fate.ALIVE:
-        return _("dead") if health.fate is Fate.DEAD else _("dying")
+    health = health_of(character)
     gone = (area for area in health.lost if area not in health.wounds)
-    penalty, left = health.penalty(table), signed(sheet.wind_left).lstrip("+")
-    parts = [
+    wounds = [
         *(word_wound(area, level) for area, level in health.wounds.items()),
         *(_("{limb}: lost", limb=PLACE_NAMES[area]) for area in gone),
+    ]
+    effects = word_effects(state, character, wind=wind)
+    parts = [*wounds, *effects] if health.fate is Fate.ALIVE else effects
+    return joined(", ", parts) if parts else None
+
+
+def word_effects(state: State, character: Character, *, wind: bool) -> list[Phrase]:
+    """All of their health but the wounds themselves."""
+    sheet, health, table = sheet_of(character), health_of(character), setting_of(state).wounds
+    if health.fate is not Fate.ALIVE:
+        return [_("dead") if health.fate is Fate.DEAD else _("dying")]
+    penalty, left = health.penalty(table), signed(sheet.wind_left).lstrip("+")
+    parts = [
         _("{penalty} to rolls", penalty=signed(penalty)) if penalty else None,
         _("Wind {left}/{most}", left=left, most=sheet.wind) if wind and health.spent else None,
         _("winded") if sheet.wind_left <= 0 else None,
@@ -100,7 +110,7 @@ def word_health(state: State, character: Character, *, wind: bool) -> Phrase | N
         _("unconscious") if health.out_until is not None else None,
         *(PERIL_WORDS[peril.kind] for peril in health.perils),
     ]
-    return joined(", ", parts) if any(parts) else None
+    return [part for part in parts if part]
 
 
 def word_position(position: Position) -> Phrase | None:

@@ -104,10 +104,14 @@ def word_sheet(scene: Scene, character: Character) -> Phrase:
     setting, sheet = setting_of(scene.state), sheet_of(character)
     levels = ((term, sheet.level(term.id)) for term in terms.skills(setting))
     skills = (
-        dotted(spaced(label(term), level), _agreeing(setting.levels.names[level], character))
+        dotted(spaced(label(term), level), word_rank(scene, character, level))
         for term, level in levels
     )
     return lines(*skills, word_track(character), _prognosis(scene, character))
+
+
+def word_rank(scene: Scene, character: Character, level: int) -> Phrase:
+    return _agreeing(setting_of(scene.state).levels.names[level], character)
 
 
 def _agreeing(name: Name, character: Character) -> Name:

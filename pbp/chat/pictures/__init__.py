@@ -1,0 +1,1 @@
+"""Draws PNG pictures for a phone's screen. Pillow is imported only once something is drawn."""
