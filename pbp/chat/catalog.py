@@ -24,6 +24,7 @@ from pbp.chat.commands import (
     seats,
     settings,
     sheet_files,
+    stats,
     waiting,
 )
 from pbp.chat.system import RuleSystem
@@ -41,6 +42,7 @@ _MODULES: tuple[ModuleType, ...] = (
     waiting,
     absence,
     clock,
+    stats,
     settings,
     personal,
     games,

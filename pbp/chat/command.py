@@ -198,6 +198,9 @@ class Desk(Protocol):
 
     def set_own_language(self, language: str) -> None: ...
 
+    def newest_events(self, most: int) -> Sequence[Event]:
+        """Oldest first."""
+
     def loose_die(self, sides: int) -> int:
         """A roll that belongs to no game."""
 

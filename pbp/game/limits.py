@@ -24,6 +24,8 @@ LIST = 30
 """Names in one command."""
 GROUP = 20
 """Characters made at once."""
+STATS_EVENTS = 2000
+"""How far back `/stats` reads."""
 SETTING_FILE = 64_000
 SHEET_FILE = 2_000_000
 SHEET_ROWS = 2000

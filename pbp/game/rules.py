@@ -67,6 +67,10 @@ class Rules(ABC):
     def roll(self, draft: Draft, attempt: Attempt) -> Roll:
         """A secret check must draw with `hidden=True`."""
 
+    def succeeded(self, roll: Roll) -> bool | None:
+        """For counting luck: whether the first of `chances` came true. None leaves a roll out."""
+        return None
+
     def unharmed(self, sheet: Record) -> Record:
         """The sheet of one more character of the same kind."""
         return sheet

@@ -160,6 +160,10 @@ class Visit:
         self._afterwards.append(lambda: self.save(self.person._replace(language=language)))
         self._afterwards.append(lambda: refresh_all(self.work, self.person))
 
+    def newest_events(self, most: int) -> Sequence[Event]:
+        assert self.sitting is not None
+        return games.newest(self.work.db, self.sitting.id, most)
+
     def loose_die(self, sides: int) -> int:
         return face(secrets.token_bytes(_SEED_BYTES), 1, sides)
 

@@ -168,6 +168,12 @@ def bodies(db: Connection, id: int, first: int, last: int) -> Sequence[str]:
     return db.scalars(wanted.order_by(events.c.number)).all()
 
 
+def newest(db: Connection, id: int, most: int) -> list[Event]:
+    """Oldest first."""
+    bodies = select(events.c.body).where(events.c.game_id == id).order_by(events.c.number.desc())
+    return [decode(body, Event) for body in reversed(db.scalars(bodies.limit(most)).all())]
+
+
 def event(db: Connection, id: int, number: int) -> Event:
     wanted = select(events.c.body).where(events.c.game_id == id, events.c.number == number)
     return decode(db.execute(wanted).scalar_one(), Event)

@@ -104,6 +104,9 @@ class Showdown(api.RuleSystem):
         hit = die <= attempt.character.sheet.level + attempt.modifier()
         return api.Roll("hit" if hit else "miss", (die,), (int(hit),))
 
+    def succeeded(self, roll):
+        return roll.outcome == "hit"
+
     def word_sheet(self, scene, character):
         return f"Nerve {character.sheet.level}"
 

@@ -149,6 +149,11 @@ class Deadlands(RuleSystem):
         die = partial(draft.roll, hidden=attempt.check.secret)
         return Throw.of(*terms_of(draft, attempt), die)
 
+    def succeeded(self, roll: Roll) -> bool | None:
+        """The chances were those of the dice alone, so a roll with chips on it says nothing."""
+        assert isinstance(roll, Throw)
+        return None if roll.chips else roll.succeeded
+
     def winner(self, first: Roll, second: Roll) -> int | None:
         won = dice.contest(first, second)
         return None if won is None else won[0]

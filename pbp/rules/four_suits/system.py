@@ -91,6 +91,9 @@ class FourSuits(RuleSystem):
     def roll(self, draft: Draft, attempt: Attempt) -> Roll:
         return checks.odds_of(draft, attempt).judge(draft.roll(100, hidden=attempt.check.secret))
 
+    def succeeded(self, roll: Roll) -> bool:
+        return roll.outcome == Outcome.SUCCESS
+
     def sequel(self, draft: Draft, rolled: CheckRolled) -> Flow | None:
         return checks.sequel(draft, rolled)
 

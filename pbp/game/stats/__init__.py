@@ -1,0 +1,1 @@
+"""Figures drawn from a stretch of a game's log."""
