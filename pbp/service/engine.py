@@ -28,7 +28,7 @@ from pbp.service.suggesting import suggest
 from pbp.service.supervising import Report, supervise
 from pbp.service.waking import Waker
 from pbp.service.work import Entrance, Work
-from pbp.store.database import FAULTS, Database
+from pbp.store.database import Database, is_fault
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +104,9 @@ class Engine:
             try:
                 result, work = await self._database.run(run)
                 break
-            except FAULTS as fault:
+            except Exception as fault:
+                if not is_fault(fault):
+                    raise
                 cause = getattr(fault, "orig", fault)
                 log.warning("database fault (%s); trying again in %g s", cause, pause)
                 await asyncio.sleep(pause)

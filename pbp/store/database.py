@@ -10,8 +10,17 @@ from sqlalchemy.pool import StaticPool
 
 T = TypeVar("T")
 
-FAULTS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
-"""Errors of the storage rather than of our code, so that trying again later makes sense."""
+_SQLITE_ERROR = 1
+"""SQLite's code for a statement that is wrong, which it reports like a locked file."""
+
+
+def is_fault(error: Exception) -> bool:
+    """Whether it is the storage's rather than our code's, so that trying again makes sense."""
+    mistake = getattr(getattr(error, "orig", None), "sqlite_errorcode", None) == _SQLITE_ERROR
+    return (
+        isinstance(error, exc.OperationalError | exc.InterfaceError | exc.TimeoutError)
+        and not mistake
+    )
 
 
 def parse_url(text: str) -> URL | None:

@@ -25,7 +25,7 @@ from pbp.store.schema import entries
 
 _DECODE = msgspec.json.Decoder(Entry).decode
 _LAST = select(func.max(entries.c.number)).where(entries.c.game_id == bindparam("game"))
-_INDEX = table("entries_index", column("rowid"), column("words"))
+_INDEX = table("entries_index", column("rowid"), column("entries_index"))
 """SQLite's FTS5 table, which triggers keep in step. PostgreSQL has an index on the column."""
 _SIMPLE: ColumnElement[str] = literal_column("'simple'")
 
@@ -119,7 +119,9 @@ def search(
     if db.dialect.name == "sqlite":
         query = " ".join([tag, *(f'"{word}"*' for word in words)])
         wanted = wanted.join_from(_INDEX, entries, entries.c.id == _INDEX.c.rowid)
-        wanted = wanted.where(_INDEX.c.words.op("MATCH")(query)).order_by(_INDEX.c.rowid.desc())
+        wanted = wanted.where(_INDEX.c.entries_index.op("MATCH")(query)).order_by(
+            _INDEX.c.rowid.desc()
+        )
     else:
         tsquery = func.to_tsquery(_SIMPLE, " & ".join([tag, *(f"{word}:*" for word in words)]))
         wanted = wanted.where(func.to_tsvector(_SIMPLE, entries.c.words).op("@@")(tsquery))

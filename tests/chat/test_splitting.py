@@ -34,6 +34,8 @@ def test_a_long_text_is_cut_between_lines_and_notifies_once():
 def test_the_part_with_the_choices_keeps_their_language():
     parts = split(Message((Run("uno dos"),), BUTTONS, language="es"), 4, 1)
     assert [part.language for part in parts] == ["", "es"]
+
+
 def test_a_text_too_long_for_a_caption_goes_ahead_of_its_file():
     picture = File("luck.png", b"x")
     short, long = (Message((Run("x" * length),), BUTTONS, file=picture) for length in (999, 1000))

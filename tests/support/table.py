@@ -1,5 +1,6 @@
 """A table for tests: `pbp play` scripts on the real engine and a real SQLite file."""
 
+import io
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -8,14 +9,17 @@ from uuid import uuid4
 from sqlalchemy import update
 
 from pbp.api import Character, Chat, CheckRolled, Pressed, Sender, State
+from pbp.archive.exporting import export
+from pbp.archive.snapshot import Pages, snapshot_of
 from pbp.cli import plugins
 from pbp.cli.script import Fix, parse_line
 from pbp.cli.settings import open_database
 from pbp.cli.stage import Stage
 from pbp.game.dice import Stream
 from pbp.game.events import replay
-from pbp.store import games, timers
+from pbp.store import games, story, timers
 from pbp.store.schema import seeds
+from pbp.store.story import Shelf
 from pbp_adapters.terminal import TerminalAdapter
 
 START = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -103,6 +107,9 @@ class Table:
         lines = filter(None, map(parse_line, script.splitlines()))
         return Heard([shown for line in lines for shown in self.stage.act(line)])
 
+    def hear(self, said):
+        return Heard(self.stage.receive(said, said.sender.name))
+
     def button(self, name, label):
         """A button as it is now, to tap later or as someone else."""
         return self.terminal.press(name, label)
@@ -132,6 +139,23 @@ class Table:
     def timers(self):
         id = self.game.id
         return self.database.run_blocking(lambda db: timers.of_game(db, id))
+
+    @property
+    def story(self):
+        shelf = Shelf(self.game.id, None)
+        return self.database.run_blocking(lambda db: story.newest(db, shelf, 10_000))
+
+    def export(self, format):
+        """The operator's."""
+        row, state, file = self.game, self.state, io.BytesIO()
+        snapshot = self.database.run_blocking(lambda db: snapshot_of(db, row, state, None))
+        export(
+            snapshot, format, Pages(self.database.run_blocking, lambda percent: None), file, "en"
+        )
+        return file.getvalue().decode()
+
+    def ask_export(self, name, format):
+        return self.play(f"{name}> /export {format}").messages(name)[-1].file.content.decode()
 
     def fix_seeds(self, seed):
         """So that the dice which a test leaves to chance are the same on every run."""

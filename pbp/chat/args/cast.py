@@ -119,6 +119,8 @@ def _next_in_list(rest: str, call: Call, known: Sequence[Cast]) -> str | None:
         return None
     if rest.lstrip().startswith(","):
         return listed if find(listed, known) or similar(listed, known) else None
+    if listed != rest.lstrip(", ") and (found := find_cast(listed, call, known)) and found.head[2:]:
+        return listed
     return listed if find(listed, known) and len(first_word(listed)[0]) > 2 else None
 
 

@@ -33,6 +33,7 @@ class Beat(StrEnum):
     RUNS = auto()
     PUSHES = auto()
     SPURS = auto()
+    LIMPS = auto()
     LIES_DOWN = auto()
     STANDS = auto()
     TAKES_COVER = auto()

@@ -68,6 +68,9 @@ class Health(Struct, frozen=True, omit_defaults=True):
         levels = (level for area, level in self.wounds.items() if area in self.open)
         return sum(table.bleeding[level - 1] for level in levels) if self.fate is Fate.ALIVE else 0
 
+    def can_rest(self, table: WoundTable) -> bool:
+        return not self.perils and not self.bleeding(table)
+
     def with_level(self, area: Area, level: int) -> Self:
         wounds = {one: level if one == area else self.wounds.get(one, 0) for one in AREAS}
         wounds = {one: min(held, MAIMED) for one, held in wounds.items() if held > 0}

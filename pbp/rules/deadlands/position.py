@@ -49,6 +49,10 @@ class Position(Struct, frozen=True, omit_defaults=True):
     def covers(self, spot: str) -> bool:
         return bool(self.cover) and spot in COVERED[self.height]
 
+    def cleared(self) -> "Position":
+        """In the open, but on the same side."""
+        return Position(tuple(flag for flag in self.flags if flag is Flag.ALLY))
+
     def marked(self, *flags: Flag, on: bool = True) -> Self:
         kept = (flag for flag in Flag if (on if flag in flags else flag in self.flags))
         return replace(self, flags=tuple(kept))

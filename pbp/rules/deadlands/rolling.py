@@ -72,7 +72,9 @@ class Plain(Purpose, frozen=True, tag="deadlands.plain/1"):
 def incapacity(character: Character, *, even_stunned: bool = False) -> Phrase | None:
     """Why they cannot act."""
     sheet, name = sheet_of(character), character.name
-    if sheet.health.fate is not Fate.ALIVE:
+    if sheet.health.fate is Fate.DYING:
+        return _("{name} is dying, and waits for the Marshal's word.", name=name)
+    if sheet.health.fate is Fate.DEAD:
         return _("{name} is dead. The Marshal can undo that with /heal.", name=name)
     if sheet.health.out_until is not None:
         return _("{name} is unconscious. Someone can /treat them.", name=name)

@@ -117,6 +117,7 @@ class Settling(Flow, frozen=True, tag="deadlands.settling/1"):
         assert isinstance(check.context, Purpose)
         assert isinstance(rolled.roll, Throw)
         if not results:
+            _close(draft, (one for one in draft.all(RecentRoll) if _is_before(one, check)))
             check.context.begin(draft, character)
             return Wait(
                 self, {"roll": Pushing(character.id, rolled.skill, check.label, rolled.roll)}
@@ -129,6 +130,10 @@ class Settling(Flow, frozen=True, tag="deadlands.settling/1"):
         if sequel is None and not roll.succeeded and not draft.all(Deck):
             remember(draft, rolled)
         return Wait(Settling(rolled), {"sequel": InTurn((sequel,))}) if sequel else Done(rolled)
+
+
+def _is_before(recent: RecentRoll, check: Check) -> bool:
+    return recent.rolled.check.character == check.character and recent.newest_check < check.id
 
 
 def keep_offering(draft: Draft) -> None:

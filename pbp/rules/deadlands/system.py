@@ -223,7 +223,11 @@ class Deadlands(RuleSystem):
 
     def word_stakes(self, scene: Scene, attempt: Attempt) -> Phrase:
         dice, shot = str(terms_of(scene.state, attempt)[0]), attempt.check.context
-        damage = word_blow(shot.blow(attempt.character)) if isinstance(shot, Shot) else None
+        damage = (
+            word_blow(shot.blow(attempt.character))
+            if isinstance(shot, Shot) and shot.weapon.kind != "explosive"
+            else None
+        )
         return dotted(_("Dice: {dice}", dice=dice), damage)
 
     def word_outcome(self, roll: Roll) -> Phrase:

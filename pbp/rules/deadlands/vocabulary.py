@@ -17,17 +17,17 @@ VERB_WORDS = {
     Verb.PUSH: _.words("deed", "Pick up the pace, pace, sprint"),
     Verb.PRONE: _.words("deed", "Lie down, prone, go prone"),
     Verb.STAND: _.words("deed", "Stand up, stand, get up"),
-    Verb.COVER: _.words("deed", "Take cover, cover"),
+    Verb.COVER: _.words("deed", "Take cover, cover, dive for cover, takes cover, hide"),
     Verb.TREAT: _.words("deed", "Treat"),
     Verb.DOUSE: _.words("deed", "Put out the fire, douse"),
     Verb.RECOVER: _.words("deed", "Shake off the stun, recover"),
     Verb.SLEEVE: _.words("deed", "Card up the sleeve, sleeve"),
-    Verb.PASS: _.words("deed", "Do nothing, pass, wait"),
+    Verb.PASS: _.words("deed", "Do nothing, pass, wait, hold"),
 }
 LIGHT_WORDS = {
     "twilight": _.words("light", "twilight, torchlight, dusk, at dusk"),
     "moonlight": _.words("light", "moonlight, in moonlight"),
-    "dark": _.words("light", "darkness, dark, in the dark"),
+    "dark": _.words("light", "darkness, dark, in the dark, at night"),
 }
 MANNER_WORDS = {
     "hip": _.words("manner", "from the hip, hip"),
@@ -43,7 +43,7 @@ MANNER_WORDS = {
     "point-blank": _.words("manner", "point-blank, point blank, at point-blank, at point blank"),
     "touching": _.words("manner", "touching"),
     "sniping": _.words("manner", "from safety, sniping"),
-    "guts": _.words("manner", "at the guts, in the guts, guts"),
+    "guts": _.words("manner", "at the guts, in the guts, guts, in the chest, at the chest"),
     "leg": _.words("manner", "at a leg, at the leg, in the leg, leg"),
     "arm": _.words("manner", "at an arm, at the arm, in the arm, arm"),
     "head": _.words("manner", "at the head, in the head, to the head, head, noggin"),
@@ -127,7 +127,7 @@ PERIL_WORDS = {
 }
 PERIL_MANNERS = {
     "fall": {
-        "water": _.words("hazard", "into water, water"),
+        "water": _.words("hazard", "into water, water, into a river, into the river, river"),
         "soft": _.words("hazard", "onto something soft, soft"),
     },
     "swimming": {

@@ -266,7 +266,7 @@ def test_10_2_one_roll_an_area_and_worse_than_heavy_needs_surgery(street):
 
 def test_10_2_after_an_hour_it_is_too_late(street):
     street.play("marta> /wound Jane 1 guts\nmarta> /time +61m")
-    assert "nothing left to treat" in street.refuses("bob> /treat Jane")
+    assert "too late" in street.refuses("bob> /treat Jane")
 
 
 def test_10_2_for_a_maimed_limb_medicine_stops_the_bleeding(street):
@@ -327,3 +327,14 @@ def test_the_marshal_heals_by_decree(street, cure, left):
 )
 def test_a_bad_decree_is_refused_with_its_cause(street, line, reason):
     assert reason in street.refuses(f"marta> {line}")
+
+
+def test_8_4_a_lost_arm_rules_out_fanning_and_makes_a_rifle_one_handed(street):
+    street.play("marta> /wound Jane 5 left arm")
+    assert "lost a limb" in street.refuses("ana> /attack Bart fanning")
+    assert "One-handed −2" in shoot(street, "Bart with winchester", MISS)
+
+
+def test_10_1_no_wind_returns_under_water(street):
+    street.play(":dice 3\nmarta> /hazard Doc water river\nmarta> /time +1h")
+    assert health(street, "Doc").spent == 5

@@ -125,3 +125,29 @@ def test_11_7_will_effects_do_not_stack(street):
     duel(street, "9S", "AC KC")
     stare(street, "5 3 5 3 2 2", bart=["Overawe", "Overawe"])
     assert draws(street)[0] == ("Jane", -2)
+
+
+def test_a_duel_can_be_typed(street):
+    duel(street, "KS 9H", "QC", "staredown")
+    assert "K♠: Overawe" in street.play("ana> /act overawe")["ana"]
+    assert "9♥: Go for the gun" in street.play("ana> /act draw").card("ana").text
+
+
+def test_a_duellist_whose_rival_retires_shoots_nobody(street):
+    duel(street, "9S", "KC", "staredown")
+    stare(street, "6 6 3 3", bart=["Overawe"])
+    assert street.play("marta> /retire Bart").labels("marta") == ["End the duel"]
+    assert not shots(street)
+
+
+def test_ending_a_duel_stops_the_shooting(street):
+    street.play("ana> /orders rolls ask\nmarta> /award Jane white")
+    duel(street, "KS", "QC")
+    stare(street, "2")
+    street.play("marta> /duel end\nana> [Leave it]")
+    assert draws(street) == [("Jane", 2)]
+
+
+def test_an_attack_raised_before_a_duel_is_called_off(street):
+    street.play("marta> /attack Bart by Jane fanning")
+    assert "cancelled" in duel(street, "KS", "QC")["table"]

@@ -8,6 +8,7 @@ from pbp.api import Scene, plain
 from pbp.chat.showing import posts_of
 from pbp.rules.deadlands.beats import Beat, Happened, Subject
 from pbp.rules.deadlands.chips import held
+from pbp.rules.deadlands.setting import SHIPPED_TEXT
 from tests.rules.deadlands.steps import (
     MISS,
     cards,
@@ -157,3 +158,80 @@ def test_every_beat_has_a_sentence_in_both_languages(street):
     for beat in Beat:
         (post,) = posts_of(Happened(Subject(9, "Kid"), beat, (1, 2, 3), "x"), scene)
         assert plain(post.headline, "en") != plain(post.headline, "es") or beat is Beat.DOES
+
+
+def test_taking_the_last_enemy_out_does_not_turn_the_posse_on_itself(street):
+    street.play("marta> /fight Bart")
+    assert "Is the fight over?" in street.play("marta> /fight out Bart")["marta"]
+
+
+def test_an_ally_is_still_one_after_the_fight(street):
+    street.play("marta> /npc Deputy\nmarta> /position Deputy ally\nmarta> /fight Bart, Deputy")
+    assert "Bart" in street.play("marta> /fight end\nmarta> /fight")["table"].partition("cards:")[2]
+
+
+def test_an_attack_closes_the_chip_offer_on_an_earlier_roll(street):
+    street.play("marta> /award Jane 2 white\nmarta> /check Jane shootin\n:dice 3 4 2\nana> [Roll]")
+    assert "#1" not in street.play("marta> /attack Bart by Jane\n:dice 1 1 1\nana> [Roll]")["ana"]
+
+
+@pytest.mark.parametrize(
+    "edit", ["[Manoeuvre]\nana> [from the hip]", "/attack Bart hip\nana> [Send]\nana> /act cover"]
+)
+def test_done_sends_whatever_was_chosen(street, edit):
+    fight(street, "AS", "2C")
+    street.play(f"ana> {edit}\nana> /done\nmarta> /done")
+    assert "From the hip" in street.play("marta> [Approve]")["table"]
+
+
+def test_a_distance_of_the_players_own_needs_a_look_and_stays_with_its_target(table):
+    table.play("marta> /trust all")
+    posse_fight(table, "at 30 yards")
+    table.play("ana> /attack Bandit 1 hip point-blank\nana> [Send]\nbob> /done\nmarta> /done")
+    table.play(":dice 6 2 2 1 18 6 6 5 5 5 5 5 2 2 2\nmarta> [Approve]")
+    assert [one.roll.target for one in rolls(table)] == [5, 8]
+
+
+def test_a_player_drags_nobody_into_a_fight(street):
+    fight(street, "AS", "2C")
+    assert "not in this fight" in street.refuses("ana> /attack Doc")
+
+
+def test_preparing_an_ambush_shows_the_table_nothing(table):
+    heard = table.play("marta (private)> /npc Sniper\nmarta (private)> /act cover by Sniper")
+    assert "Sniper" not in heard.everything("table")
+
+
+def test_a_weapon_that_leaves_the_setting_stops_no_fight(street, tmp_path):
+    fight(street, "AS", "2C")
+    street.play("ana> /attack Bart with derringer\nana> [Send]\nmarta> /done")
+    street.set_house_rules(tmp_path, re.sub("derringer = .*", "", SHIPPED_TEXT))
+    assert "no longer applies" in street.play("marta> [Approve]")["ana"]
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("/combate contra los bandidos y el Bart a 20 metros, de noche", "20 yards · darkness"),
+        ("/duelo entre Jane y Bart", "face each other"),
+        ("/peligro Jane se cae 10 metros", "fall · 10 yards"),
+        ("/hazard Jane falls 30 feet into a river", "10 yards · into water"),
+        ("/position Bart behind a brick wall to the chest", "cover 4, to the chest"),
+        ("/herir Jane herida grave en la cabeza", "noggin: serious wound"),
+        ("/damage Bart 12 noggin", "= 12 · 2 wounds"),
+        ("/atacar al bandido 1 y al bandido 2 abanicando por Doc", "#1 Doc · fannin"),
+        ("/accion me cubro por Bart", "takes cover"),
+    ],
+)
+def test_natural_phrasing(street, line, told):
+    assert told in street.play(f"marta> /npc Bandido x2\nmarta> {line}")["table"]
+
+
+def test_a_brawl_suggests_fists(street):
+    assert "Attack Bart · Fists" in fight(street, "AS", "2C", "brawl")["ana"]
+
+
+def test_nobody_moves_twice_or_runs_after_shooting(street):
+    fight(street, "AS KS", "2C", "cards")
+    street.play("ana> /attack Bart hip\nana> [Send]\n:dice 2 2 2\nmarta> [Approve]")
+    assert "before them" in street.refuses("ana> /act run")

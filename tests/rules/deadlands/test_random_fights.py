@@ -92,7 +92,7 @@ def meddle(draft, chance):
         case 2:
             mark(draft, one, chance.choice(list(Flag)), on=chance.random() < 0.7)
         case 3:
-            resolve(draft, Endangering(one.id, peril), surprise(draft, other, expected=True))
+            resolve(draft, Endangering(one.id, peril, True), surprise(draft, other, expected=True))
         case 4:
             decree_harm(draft, alive([one])[0], 1, chance.choice([area, "wind", "stun"]))
         case 5:

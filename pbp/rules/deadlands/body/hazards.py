@@ -19,12 +19,13 @@ from pbp.api import (
     State,
     as_name,
     dotted,
+    story_time,
 )
 from pbp.rules.deadlands.beats import Beat, Subject, narrate
 from pbp.rules.deadlands.body.hits import Absorbing, Blow, area_of, roll_damage, spot_at
 from pbp.rules.deadlands.body.wind import change_wind, kill
 from pbp.rules.deadlands.body.wounding import Wounding
-from pbp.rules.deadlands.cards import Hand, faces
+from pbp.rules.deadlands.cards import faces
 from pbp.rules.deadlands.dice import Pool, Throw
 from pbp.rules.deadlands.health import AREAS, Peril
 from pbp.rules.deadlands.modifiers import priced
@@ -63,12 +64,13 @@ class Endangering(Flow, frozen=True, tag="deadlands.endangering/1"):
 
     character: int
     peril: Peril
+    in_a_fight: bool = False
 
     def step(self, draft: Draft, results: Results) -> Done:
         character, peril = living(draft, self.character), self.peril
         if character is None:
             return Done()
-        in_a_fight = draft.find(Hand, character.id) is not None
+        in_a_fight = self.in_a_fight
         draft.tell(Imperilled(Subject.of(character), peril, in_a_fight))
         if peril.kind not in LASTING:
             return Done(Striking(character.id, peril))
@@ -160,7 +162,7 @@ def fire_on(character: Character) -> Peril | None:
 def end_perils(draft: Draft, character: Character, kinds: Collection[str]) -> None:
     health = health_of(character)
     perils = tuple(peril for peril in health.perils if peril.kind not in kinds)
-    set_health(draft, character, replace(health, perils=perils))
+    set_health(draft, character, replace(health, perils=perils, resting_since=story_time(draft)))
 
 
 class Dousing(Purpose, frozen=True, tag="deadlands.dousing/1"):

@@ -42,7 +42,7 @@ def healing_alarms(state: State) -> Iterator[Alarm]:
         health = health_of(character)
         if health.fate is not Fate.ALIVE:
             continue
-        if health.stunned or (health.spent and not health.bleeding(table)):
+        if health.stunned or (health.spent and health.can_rest(table)):
             yield Alarm(health.resting_since + _MINUTE, Resting(character.id))
         if health.mended_at is not None:
             yield Alarm(health.mended_at, Mended(character.id))
@@ -61,7 +61,7 @@ class Resting(Flow, frozen=True, tag="deadlands.resting/1"):
         character = draft.get(Character, self.character)
         sheet, health = sheet_of(character), health_of(character)
         minutes = (draft.get(Clock).reading(draft.now) - health.resting_since) // _MINUTE
-        regained = 0 if health.bleeding(setting_of(draft).wounds) else min(minutes, health.spent)
+        regained = min(minutes, health.spent) if health.can_rest(setting_of(draft).wounds) else 0
         health = replace(
             health, resting_since=health.resting_since + minutes * _MINUTE, stunned=False
         )

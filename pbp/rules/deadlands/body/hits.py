@@ -168,7 +168,7 @@ class Hit(Flow, frozen=True, tag="deadlands.hit/1"):
     def _land(self, draft: Draft, target: Character, located: Located) -> Flow | None:
         position, spot = position_of(target), located.spot
         covered = self.ranged and position.covers(spot)
-        if Flag.PRONE in position.flags and spot in _MISSES_THE_PRONE:
+        if self.attacker and Flag.PRONE in position.flags and spot in _MISSES_THE_PRONE:
             located = replace(located, stopped_by="prone")
         elif covered:
             die = draft.roll(6)
@@ -181,7 +181,8 @@ class Hit(Flow, frozen=True, tag="deadlands.hit/1"):
         area, blow = area_of(spot), self.blow
         armor, light = armor_over(draft, target, area)
         sides = blow.strength.sides if blow.strength and not blow.dice.dice else blow.dice.sides
-        dice = Pool(blow.dice.dice + _EXTRA_DICE.get(spot, 0), sides)
+        extra = _EXTRA_DICE.get(spot, 0) if blow.dice.dice or blow.strength else 0
+        dice = Pool(blow.dice.dice + extra, sides)
         blow = replace(blow, dice=dice, bonus=blow.bonus - light)
         amount = roll_damage(draft, target, blow, armor=armor + cover)
         if blow.nonlethal:

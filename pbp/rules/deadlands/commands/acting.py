@@ -12,14 +12,17 @@ from pbp.api import (
     Check,
     Checking,
     Phrase,
+    Prompt,
     Refusal,
     Unsure,
     as_name,
+    asking,
     command,
     ensure_plays,
     find,
     numbered,
     of_term,
+    respond,
     reveal,
     spaced,
     start,
@@ -29,8 +32,8 @@ from pbp.rules.deadlands.commands.deeds import DeedLine, read_deed
 from pbp.rules.deadlands.commands.parts import own_characters, spelled, take_word
 from pbp.rules.deadlands.fight.actions import checks_for, hindrance, load
 from pbp.rules.deadlands.fight.declaring import declare, must_declare, parties, reopen
-from pbp.rules.deadlands.fight.deeds import Deed, Verb, weapon_in
-from pbp.rules.deadlands.fight.duel import duelling
+from pbp.rules.deadlands.fight.deeds import WILLS, Deed, Verb, weapon_in
+from pbp.rules.deadlands.fight.duel import DRAW, HOLD, Stare, duelling
 from pbp.rules.deadlands.fight.fighters import Fight, Fighter
 from pbp.rules.deadlands.fight.movement import move
 from pbp.rules.deadlands.fight.plans import open_turns, warnings_of
@@ -78,11 +81,12 @@ def _do(call: Call, line: DeedLine) -> None:
     for actor in line.actors:
         ensure_plays(call, actor)
         if duelling(draft, actor):
-            raise Refusal(_("A duel has no manoeuvres: each card is held, or tests the will."))
+            _stare(call, actor, line.verb)
+            return
         fighting = draft.find(Fighter, actor.id) is not None
         if reason := incapacity(actor, even_stunned=fighting or line.verb is Verb.RECOVER):
             raise Refusal(reason)
-    for character in (*line.actors, *line.targets):
+    for character in (*line.actors, *line.targets) if line.targets else ():
         reveal(draft, character)
     if draft.find(Fight):
         _plan(call, line)
@@ -90,9 +94,26 @@ def _do(call: Call, line: DeedLine) -> None:
         _do_now(call, line)
 
 
+def _stare(call: Call, actor: Character, verb: Verb) -> None:
+    """What their next undeclared card of a duel is for."""
+    use = {Verb.PASS: HOLD, Verb.DRAW: DRAW}.get(verb, verb.value)
+    for prompt, question in asking(call.draft, Stare):
+        if question.character == actor.id and use in question.choices(call.draft):
+            respond(
+                call.draft, prompt, question.answer(call.draft, f"use:{len(question.uses)}:{use}")
+            )
+            call.show(call.draft.get(Prompt, prompt.id))
+            return
+    if use in (HOLD, *WILLS):
+        raise Refusal(_("{name} has no card left to act on this round.", name=actor.name))
+    raise Refusal(_("A duel has no manoeuvres: each card is held, or tests the will."))
+
+
 def _plan(call: Call, line: DeedLine) -> None:
     draft = call.draft
-    for actor in line.actors:
+    if call.directs and line.verb is not Verb.TREAT:
+        enlist(draft, line.targets)
+    for actor in (*line.actors, *line.targets * (line.verb is not Verb.TREAT)):
         if draft.find(Fighter, actor.id) is None:
             raise Refusal(
                 _(
@@ -102,8 +123,6 @@ def _plan(call: Call, line: DeedLine) -> None:
             )
     if line.verb is Verb.RECOVER:
         raise Refusal(_("In a fight, whoever is stunned tries to recover on each card, unasked."))
-    if line.verb is not Verb.TREAT:
-        enlist(draft, line.targets)
     for prompt in declare(draft, line.deeds(draft)):
         call.show(prompt)
 
@@ -163,7 +182,7 @@ _ACTION = Arg(_("ACTION [TARGET] [by WHO]"), _read_action)
 
 
 @command(
-    _.words("command", "attack"),
+    _.words("command", "attack, shoot"),
     _("Attack someone"),
     Access.MEMBER,
     _ATTACK,

@@ -36,6 +36,7 @@ from pbp.rules.deadlands.cards import (
     highest_card,
 )
 from pbp.rules.deadlands.commands.parts import own_characters
+from pbp.rules.deadlands.fight.fighters import Fighter
 from pbp.rules.deadlands.sheet import is_up
 from pbp.rules.deadlands.views.hand_picture import draw_hands
 from pbp.rules.deadlands.views.phrases import word_hand
@@ -87,12 +88,15 @@ _CHANGE = Arg(_("[WHO [drop] CARD]"), _read)
     Access.MEMBER,
     _CHANGE,
     example=_("Jane A♠"),
-    secret=True,
 )
 def cards(call: Call) -> None:
     draft, change = call.draft, call[_CHANGE]
     if change is not None:
         _change(draft, *change)
+        if change.card and not (call.personal or call.desk.unseen):
+            call.desk.confide(
+                Note(_("⚠️ The table could read that card. Next time, send it in private."))
+            )
         return
     holders = [one for one in own_characters(call) if draft.find(Hand, one.id)]
     if not holders:
@@ -103,7 +107,9 @@ def cards(call: Call) -> None:
 
 
 def _change(draft: Draft, character: Character, card: str, given: bool) -> None:
-    if not draft.find(Hand, character.id) or not is_up(character):
+    if not (draft.find(Hand, character.id) or draft.find(Fighter, character.id)) or not is_up(
+        character
+    ):
         raise Refusal(_("{name} is not standing in this fight.", name=character.name))
     hand = hand_of(draft, character)
     if not given:

@@ -20,7 +20,14 @@ from pbp.rules.deadlands.body.medicine import ailments
 from pbp.rules.deadlands.commands.parts import own_characters, take_count, take_yards
 from pbp.rules.deadlands.fight.declaring import ARMED, TARGETED, must_declare
 from pbp.rules.deadlands.fight.deeds import MOST_FANNED, Deed, Verb, forbidden
-from pbp.rules.deadlands.fight.fighters import Fighter, enemies_of, has_in_hand, is_foe
+from pbp.rules.deadlands.fight.duel import duelling, duellists
+from pbp.rules.deadlands.fight.fighters import (
+    Fighter,
+    enemies_of,
+    has_in_hand,
+    is_foe,
+    usual_weapon,
+)
 from pbp.rules.deadlands.gear import weapons_of
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.setting import setting_of
@@ -79,7 +86,7 @@ class DeedLine(ActionLine):
 
     def _likeliest(self, state: State, actor: Character) -> str:
         """The first of theirs that suits the deed."""
-        ids = weapons_of(state, actor)
+        ids = list(dict.fromkeys([usual_weapon(state, actor), *weapons_of(state, actor)]))
         if self.verb in (Verb.RELOAD, Verb.SPEEDLOAD):
             return next((id for id in ids if id in sheet_of(actor).fired), ids[0])
         if self.verb is Verb.DRAW:
@@ -101,6 +108,8 @@ def read_deed(verb: Verb, text: str, call: Call, skill: str = "") -> DeedLine:
     )
     try:
         text = line.read(text, call)
+        if "bead1" in line.manners and text.strip()[:1].isdecimal():
+            raise Refusal(_("A bead takes one, two or three cards."))
         _complete(line, text, call)
         source = Source.SITUATION if call.directs else Source.WRITTEN
         line.text, line.options = read_circumstances(text, source)
@@ -118,7 +127,7 @@ def _complete(line: DeedLine, rest: str, call: Call) -> None:
         own = own_characters(call)
         if line.verb is not Verb.TREAT:
             own = [one for one in own if one not in line.targets] or own
-        due = [one for one in own if must_declare(call.draft, one)]
+        due = [one for one in own if must_declare(call.draft, one) or duelling(call.draft, one)]
         likely = due or [one for one in own if is_up(one)] or own
         if len(likely) != 1:
             raise line.which_actor(_("Who does it?"), likely or _others(line, call), rest)
@@ -136,6 +145,8 @@ def _complete_targets(line: DeedLine, rest: str, call: Call) -> None:
     question = _("Who is to be treated?") if line.verb is Verb.TREAT else _("Against whom?")
     if line.everyone:
         line.targets = _others(line, call)
+    if not line.targets and duelling(call.draft, line.actors[0]):
+        line.targets = [one for one in duellists(call.draft) if one != line.actors[0]]
     if not line.targets:
         line.asking = True
         if line.verb is Verb.TREAT and not _others(line, call):

@@ -47,9 +47,11 @@ from pbp.rules.deadlands.vocabulary import LIGHT_WORDS
 from pbp.rules.deadlands.wording import _
 
 _OUT = _.words("fight", "out, remove")
+_BETWEEN = _.words("duel", "between, and")
 _TERMS = {
     "cards": _.words("fight", "card by card, cards"),
     "plans": _.words("fight", "all at once, plans"),
+    "brawl": _.words("fight", "brawl, fists, fistfight"),
     "holstered": _.words("position", "holstered"),
     "": _.words("light", "daylight, day"),
     **LIGHT_WORDS,
@@ -85,7 +87,7 @@ def _read_terms(text: str, call: Call) -> tuple[Terms | None, str]:
         elif (after := after_word(rest, ALL)) is not None and not name:
             terms.cast, rest = [*terms.cast, *_able(call)], after
         else:
-            rest = after_word(rest, VERSUS) or rest
+            rest = after_word(rest, VERSUS) or after_word(rest, AND) or rest
             try:
                 more, rest = read_characters(rest, call)
             except Unsure as unsure:
@@ -102,6 +104,8 @@ def _restated(fight: Fight, terms: Terms) -> Fight:
     for word in terms.words:
         if word in ("cards", "plans"):
             fight = replace(fight, by_card=word == "cards")
+        elif word == "brawl":
+            fight = replace(fight, brawl=True)
         elif word != "holstered":
             fight = replace(fight, light=word)
     return fight if terms.yards is None else replace(fight, yards=terms.yards)
@@ -136,7 +140,9 @@ def _change(call: Call, fight: Fight, terms: Terms) -> None:
     if draft.documents == before:
         call.show(round_of(draft))
     else:
-        draft.tell(FightChanged())
+        names, restated = tuple(one.name for one in terms.cast), _restated(fight, terms)
+        moved = ((), names) if terms.out else (names, ())
+        draft.tell(FightChanged(False, restated if restated != fight else None, *moved))
 
 
 def _read_duel(text: str, call: Call) -> tuple[tuple[list[Character], bool, int] | None, str]:
@@ -152,7 +158,7 @@ def _read_duel(text: str, call: Call) -> tuple[tuple[list[Character], bool, int]
         elif len(pair) == 2:
             return ([], False, 0), rest
         else:
-            rest = after_word(rest, VERSUS) or after_word(rest, AND) or rest
+            rest = after_word(rest, VERSUS) or after_word(rest, _BETWEEN) or rest
             try:
                 duellist, rest = read_character(rest, call)
             except Unsure as unsure:
@@ -172,7 +178,7 @@ def _read_expected(text: str, call: Call) -> tuple[bool, str]:
     return choose(text, [of_words(*pair) for pair in _EXPECTED.items()], _("Was it expected?"))
 
 
-_FIGHT = Arg(_("[WHO…] [N yards] [LIGHT] [cards|plans]|out WHO|end"), _read_terms)
+_FIGHT = Arg(_("[WHO…] [N yards] [LIGHT] [brawl] [cards|plans]|out WHO|end"), _read_terms)
 _DUEL = Arg(_("WHO, WHO [timed|staredown] [N yards]|end"), _read_duel)
 _WARNED = Arg(_("[expected]"), _read_expected)
 

@@ -29,6 +29,7 @@ from pbp.rules.deadlands.commands.parts import spelled, take_count, take_word, t
 from pbp.rules.deadlands.dice import MOST_DICE, Pool
 from pbp.rules.deadlands.fight.attacks import word_yards
 from pbp.rules.deadlands.fight.deeds import MOST_YARDS
+from pbp.rules.deadlands.fight.fighters import Fighter
 from pbp.rules.deadlands.health import AREAS, MAIMED, Peril
 from pbp.rules.deadlands.position import COVERED
 from pbp.rules.deadlands.rolling import resolve
@@ -45,6 +46,13 @@ _NONLETHAL = _.words("wound", "nonlethal, non-lethal, non lethal")
 _AGAIN = _.words("hazard", "again, another round")
 _AREAS = {area: PLACE_NAMES[area] for area in AREAS}
 _SPOTS = {spot: PLACE_NAMES[spot] for spot in (*COVERED["whole"], "guts")}
+_LEVELS = {
+    1: _.words("level", "light"),
+    2: _.words("level", "heavy"),
+    3: _.words("level", "serious"),
+    4: _.words("level", "critical"),
+    5: _.words("level", "maimed, maiming"),
+}
 _HARMS = (*AREAS, "wind", "stun", "wake")
 
 
@@ -57,6 +65,8 @@ def _unfilled(text: str) -> str:
 def _split_amount(text: str) -> tuple[str, str]:
     """The number may come before or after the place."""
     number = _AMOUNT.search(text)
+    if number is None and (level := take_word(_unfilled(text), _LEVELS)):
+        return str(level[0]), _unfilled(level[1])
     if number is None:
         return "", _unfilled(text)
     return number[0].lstrip("+"), _unfilled(text[: number.start()] + text[number.end() :])
@@ -102,15 +112,14 @@ def _read_damage(text: str, call: Call) -> tuple[tuple[Blow, str], str]:
     if not text:
         answers = [(dice, dice) for dice in ("1d6", "2d6", "3d6", "4d6", "3d8", "4d8")]
         raise Unsure(_("Which dice?"), answers, missing=True, typed=True, columns=3)
-    dice = _DICE.match(text)
-    if dice is None or not 1 <= int(dice[1] or 1) <= MOST_DICE:
+    dice, flat, spot = _DICE.match(text), None, ""
+    if dice and 1 <= int(dice[1] or 1) <= MOST_DICE:
+        bonus = int(dice[4] or 0) * (1 if dice[3] == "+" else -1)
+        blow, rest = Blow(Pool(int(dice[1] or 1), int(dice[2])), bonus=bonus), text[dice.end() :]
+    elif _AMOUNT.match(text) and (flat := take_count(text, None, _MOST_WIND, 1)):
+        blow, rest = Blow(Pool(0, 6), bonus=flat[0]), flat[1]
+    else:
         raise Refusal(_("Give the damage as up to 20 dice, from d4 to d20: 3d6, or 2d8+2."))
-    bonus = int(dice[4] or 0) * (1 if dice[3] == "+" else -1)
-    blow, spot, rest = (
-        Blow(Pool(int(dice[1] or 1), int(dice[2])), bonus=bonus),
-        "",
-        text[dice.end() :],
-    )
     while word := take_word(_unfilled(rest), {**_SPOTS, "": _NONLETHAL}):
         blow, spot, rest = (
             replace(blow, nonlethal=blow.nonlethal or not word[0]),
@@ -222,7 +231,9 @@ def damage(call: Call) -> None:
 def hazard(call: Call) -> None:
     draft, peril, cast = call.draft, call[_PERIL], alive(call[CHARACTERS])
     if peril.kind not in ("again", "end"):
-        resolve(draft, *(Endangering(one.id, peril) for one in cast))
+        resolve(
+            draft, *(Endangering(one.id, peril, bool(draft.find(Fighter, one.id))) for one in cast)
+        )
         return
     if not any(health_of(one).perils for one in cast):
         raise Refusal(_("{name} is in no hazard that lasts.", name=cast[0].name))

@@ -33,9 +33,19 @@ from pbp.rules.deadlands.views.phrases import ORDER_HINTS, word_order
 from pbp.rules.deadlands.vocabulary import FLAG_WORDS, HEIGHT_WORDS, ORDER_WORDS, VALUE_WORDS
 from pbp.rules.deadlands.wording import _
 
-_NOT = _.words("position", "not, no")
+_NOT = _.words("position", "not, no, out of")
 _COVER = _.words("position", "cover, in cover, behind cover")
 _CLEAR = _.words("position", "in the open, clear, reset")
+_STANDING = _.words("position", "standing, stands up, stands")
+_BEHIND = _.words("position", "behind, behind a, behind the")
+_MATERIALS = {
+    1: _.words("cover", "thin boards, boards, door"),
+    2: _.words("cover", "planks, tin, table, wagon, bar"),
+    3: _.words("cover", "thick timber, timber, logs"),
+    4: _.words("cover", "brick wall, brick, wall, small tree"),
+    5: _.words("cover", "big tree, tree, rock"),
+    6: _.words("cover", "steel"),
+}
 _THICKEST = 6
 _OFFERED = (
     *(Flag.PRONE, Flag.MOUNTED, Flag.HIGH, Flag.CORNERED, Flag.FAST),
@@ -103,11 +113,15 @@ def _take_position(state: State, position: Position, text: str) -> tuple[Positio
         stated = None if take_yards(rest) else take_count(rest, None, _THICKEST)
         level, rest = stated or (setting_of(state).usual.cover, rest)
         return replace(position, cover=level * on), rest
+    if material := take_word(after_word(text, _BEHIND) or text, _MATERIALS):
+        return replace(position, cover=material[0] * on), material[1]
+    if (rest := after_word(text, _STANDING)) is not None:
+        return position.marked(Flag.PRONE, on=False), rest
     if height := take_word(text, HEIGHT_WORDS):
         cover = position.cover or setting_of(state).usual.cover
         return replace(position, cover=cover, height=height[0]), height[1]
     if (rest := after_word(text, _CLEAR)) is not None:
-        return Position().marked(Flag.ALLY, on=Flag.ALLY in position.flags), rest
+        return position.cleared(), rest
     return None
 
 

@@ -11,6 +11,7 @@ from pbp.rules.deadlands.wording import _
 T = TypeVar("T")
 
 YARDS = _.words("unit", "yards, yard, yd, yds")
+_FEET = _.words("unit", "feet, foot, ft")
 _AT = _.words("before a distance", "at, from")
 _NUMBER = re.compile(r"([0-9]{1,9})(?![0-9]|[.,][0-9]) ?")
 
@@ -39,7 +40,10 @@ def take_count(text: str, unit: Text | None, most: int, least: int = 0) -> tuple
 
 
 def take_yards(text: str) -> tuple[int, str] | None:
-    return take_count(after_word(text.lstrip(" ,;"), _AT) or text, YARDS, MOST_YARDS)
+    text = after_word(text.lstrip(" ,;"), _AT) or text
+    if feet := take_count(text, _FEET, 3 * MOST_YARDS):
+        return feet[0] // 3, feet[1]
+    return take_count(text, YARDS, MOST_YARDS)
 
 
 def own_characters(call: Call) -> list[Character]:

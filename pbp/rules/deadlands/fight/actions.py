@@ -7,12 +7,10 @@ from msgspec.structs import replace
 from pbp.api import (
     Character,
     Check,
-    Done,
     Draft,
     Flow,
     InTurn,
     Phrase,
-    Results,
     State,
     as_name,
     dotted,
@@ -29,12 +27,12 @@ from pbp.rules.deadlands.fight.fighters import Fight, Fighter, amend, arm, has_i
 from pbp.rules.deadlands.fight.firing import Attacking
 from pbp.rules.deadlands.fight.interrupts import Exposed
 from pbp.rules.deadlands.fight.movement import spurring
-from pbp.rules.deadlands.fight.wills import Action, FightWills, wills_check
+from pbp.rules.deadlands.fight.wills import Action, FightWills, Steadying, wills_check
 from pbp.rules.deadlands.gear import bullets_in, change_bullets
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.rolling import Purpose, Rolling
 from pbp.rules.deadlands.setting import FISTS, setting_of
-from pbp.rules.deadlands.sheet import has_flag, health_of, is_up, living, mark, sheet_of
+from pbp.rules.deadlands.sheet import has_flag, health_of, is_up, living, sheet_of
 from pbp.rules.deadlands.targets import FAIR
 from pbp.rules.deadlands.wording import _
 
@@ -95,12 +93,13 @@ def _speed(state: State, deed: Deed) -> int:
     return (1 if deed.among(("hip", "fan", "throw")) else weapon_in(state, deed).speed) + deed.bead
 
 
-def _credit(fighter: Fighter, deed: Deed) -> tuple[str, ...]:
+def _credit(state: State, fighter: Fighter, deed: Deed) -> tuple[str, ...]:
     """A cocked gun stays cocked for any target, but a bead is on one."""
     last = fighter.last
     if last is None or last.weapon != deed.weapon:
         return ()
-    return fighter.paid if last.targets[:1] == deed.targets[:1] else fighter.paid[:1]
+    same = last.targets[:1] == deed.targets[:1]
+    return fighter.paid if same else fighter.paid[: weapon_in(state, deed).speed - 1]
 
 
 def cost(state: State, character: Character, deed: Deed, earlier: Sequence[Deed] = ()) -> int:
@@ -116,7 +115,7 @@ def cost(state: State, character: Character, deed: Deed, earlier: Sequence[Deed]
         )
     if not in_hand:
         return 1 if _draws_quickly(character, deed) else 1 + _speed(state, deed)
-    paid = () if before else _credit(state.get(Fighter, character.id), deed)
+    paid = () if before else _credit(state, state.get(Fighter, character.id), deed)
     return max(_speed(state, deed) - len(paid), 1)
 
 
@@ -127,7 +126,17 @@ def hindrance(state: State, character: Character, deed: Deed) -> Phrase | None:
     target = living(state, deed.targets[0]) if deed.targets else None
     if deed.verb is Verb.TREAT:
         treatable = target and ailments(state, target)
+        if target and not treatable and ailments(state, target, however_old=True):
+            return _("It is too late for medicine. Those wounds can only heal with time.")
         return None if treatable else _("There is nothing left to treat there.")
+    done = fighter.done if (fighter := state.find(Fighter, character.id)) else ()
+    moves = (
+        {Verb.MOVE, Verb.RUN} if deed.verb in (Verb.MOVE, Verb.RUN) else {deed.verb} & {Verb.PUSH}
+    )
+    if moves.intersection(done):
+        return _("{name} has already moved like that this round.", name=character.name)
+    if deed.verb is Verb.RUN and Verb.ATTACK in done:
+        return _("Running spoils the whole round's actions, so it is declared before them.")
     if deed.targets and has_fallen(state, deed):
         return _("The target is down, or has left the fight.")
     if deed.verb is Verb.ATTACK:
@@ -197,7 +206,10 @@ def _sleeve(draft: Draft, character: Character, card: str) -> None:
 
 def _attack(draft: Draft, character: Character, deed: Deed, card: str) -> Flow | None:
     fighter, weapon = draft.get(Fighter, character.id), weapon_in(draft, deed)
-    paid, in_hand = (*_credit(fighter, deed), card), has_in_hand(draft, character, deed.weapon)
+    paid, in_hand = (
+        (*_credit(draft, fighter, deed), card),
+        has_in_hand(draft, character, deed.weapon),
+    )
     if not in_hand and not _draws_quickly(character, deed):
         arm(draft, character, deed.weapon)
         amend(draft, character.id, last=deed, paid=())
@@ -209,7 +221,8 @@ def _attack(draft: Draft, character: Character, deed: Deed, card: str) -> Flow |
         if not hand_of(draft, character).cards:
             narrate(draft, character, Beat.READIES, other=weapon.name, cards=paid)
         return None
-    amend(draft, character.id, plan=_after(draft, fighter), last=deed, paid=())
+    done = (*fighter.done, deed.verb)
+    amend(draft, character.id, plan=_after(draft, fighter), last=deed, paid=(), done=done)
     return InTurn((Exposed(Attacking(character.id, deed, paid)), Steadying(character.id)))
 
 
@@ -226,14 +239,3 @@ def _other(draft: Draft, character: Character, deed: Deed, card: str) -> list[Fl
     else:
         narrate(draft, character, Beat.DOES, other=deed.text, cards=[card])
     return []
-
-
-class Steadying(Flow, frozen=True, tag="deadlands.steadying/1"):
-    """Being unnerved lasts for one action."""
-
-    character: int
-
-    def step(self, draft: Draft, results: Results) -> Done:
-        if character := draft.find(Character, self.character):
-            mark(draft, character, Flag.UNNERVED, on=False)
-        return Done()

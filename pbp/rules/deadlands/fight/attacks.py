@@ -20,7 +20,7 @@ from pbp.api import (
 from pbp.rules.deadlands.beats import Beat, narrate
 from pbp.rules.deadlands.body.hazards import Endangering
 from pbp.rules.deadlands.body.hits import Blow, Hit, landing
-from pbp.rules.deadlands.cards import faces
+from pbp.rules.deadlands.cards import Hand, faces
 from pbp.rules.deadlands.dice import Pool, Throw
 from pbp.rules.deadlands.fight.deeds import (
     CALLED,
@@ -42,6 +42,7 @@ from pbp.rules.deadlands.setting import Weapon, setting_of
 from pbp.rules.deadlands.sheet import (
     Sheet,
     has_flag,
+    health_of,
     is_up,
     knack,
     living,
@@ -82,6 +83,8 @@ class Shot(Purpose, frozen=True, tag="deadlands.shot/1"):
             return _("The target is dead, or has left the story.")
         if self.in_a_fight and not state.find(Fighter, character.id):
             return _("The fight is over.")
+        if not self.in_a_fight and not self.duel and state.find(Hand, character.id):
+            return _("Cards have been dealt since, so the attack needs one.")
         known = self.weapon.shots and self.weapon_id in setting_of(state).weapons
         if known and bullets_in(state, character, self.weapon_id) < self.bullets:
             return empty(self.weapon)
@@ -244,11 +247,15 @@ def _modifiers(
     target, fight = state.get(Character, shot.target), state.find(Fight)
     size, usual = sheet_of(target).size, Sheet().size
     keys = [m for m in deed.manners if m in (*CALLED, "hip", "fan", "two-guns", "one-handed")]
+    one_armed = any("arm" in area for area in health_of(character).lost)
+    if one_armed and shot.weapon.kind in ("rifle", "shotgun") and "one-handed" not in keys:
+        keys.append("one-handed")
+    lights = (deed.among(LIGHTS), fight.light if fight else "")
     if shot.yards is not None:
         keys += [
             "shotgun" if shot.weapon.kind == "shotgun" else "",
             "large" if size >= 2 * usual else "small" if 2 * size <= usual else "",
-            deed.among(LIGHTS) or (fight.light if fight else ""),
+            max(lights, key=("", *LIGHTS).index),
             "mounted" if has_flag(character, Flag.MOUNTED) else "",
             "fast" if has_flag(target, Flag.FAST) else "",
         ]

@@ -38,6 +38,7 @@ from pbp.rules.deadlands.fight.fighters import (
     fighters,
     is_decided,
     round_of,
+    usual_weapon,
 )
 from pbp.rules.deadlands.fight.plans import (
     MOST_DEEDS,
@@ -50,7 +51,6 @@ from pbp.rules.deadlands.fight.plans import (
     warnings_of,
     with_deed,
 )
-from pbp.rules.deadlands.gear import weapons_of
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import has_flag, is_up
@@ -177,12 +177,13 @@ class Declare(Turn, frozen=True, tag="deadlands.declare/1"):
     def deed(self, state: State, character: Character, verb: Verb, target: int) -> Deed:
         """A new attack is made like the last one in the plan. Target 0 spreads them out."""
         attacks = [one for one in self.plans[character.id] if one.verb is Verb.ATTACK]
-        like = attacks[-1] if attacks else Deed(verb, weapon=weapons_of(state, character)[0])
+        like = attacks[-1] if attacks else Deed(verb, weapon=usual_weapon(state, character))
         targets = ((target,) if target else spread_target(state, character)) * (verb in TARGETED)
-        if verb in (Verb.OTHER, Verb.RECOVER) or (verb in TARGETED and not targets):
+        aimless = verb in TARGETED and not (targets and state.find(Fighter, targets[0]))
+        if verb in (Verb.OTHER, Verb.RECOVER) or aimless:
             raise Refusal(NO_SUCH_CHOICE)
         if verb is Verb.ATTACK:
-            return replace(like, targets=targets, text="").with_manner("fallen", on=False)
+            return replace(like.turned_on(targets), text="")
         riding = ("ride",) if verb is Verb.PUSH and has_flag(character, Flag.MOUNTED) else ()
         return Deed(verb, targets, like.weapon if verb in ARMED else "", riding)
 
@@ -193,7 +194,8 @@ class Declare(Turn, frozen=True, tag="deadlands.declare/1"):
                 deed = change(character, plan[-1])
                 ensure_possible(state, character, deed, plan[:-1])
                 plans[character.id] = (*plan[:-1], deed)
-        return replace(self, plans=plans)
+        kept = tuple(id for id in self.tentative if plans[id] == self.plans[id])
+        return replace(self, plans=plans, tentative=kept)
 
 
 def _rearmed(state: State, weapon: str, character: Character, deed: Deed) -> Deed:
@@ -226,6 +228,8 @@ def _needs_a_look(state: State, character: Character, plan: Plan) -> bool:
     return any(
         warnings_of(state, character, deed)
         or deed.verb is Verb.OTHER
+        or deed.yards is not None
+        or deed.among(("point-blank", "touching", "sniping"))
         or any(option.source is Source.WRITTEN for option in deed.options)
         or not (trusted or deed.verb is Verb.PASS)
         for deed in plan
@@ -269,7 +273,7 @@ def reopen(draft: Draft, characters: Sequence[Character], deeds: Mapping[int, De
         amend(draft, character.id, plan=None, approved=False)
         if not must_declare(draft, character):
             raise Refusal(_("{name} has no card left to act on this round.", name=character.name))
-    question = Declare(round_of(draft).id, plans, tuple(plans) if deeds else ()).adding(
-        draft, deeds
-    )
+    question = Declare(
+        round_of(draft).id, plans, tuple(id for id in deeds if not deeds[id].free)
+    ).adding(draft, deeds)
     _put(draft, question, characters[0])

@@ -11,7 +11,7 @@ from pbp.api import Character, Option, Phrase, State
 from pbp.rules.deadlands.body.hazards import fire_on
 from pbp.rules.deadlands.gear import weapons_of
 from pbp.rules.deadlands.setting import FISTS, Weapon, setting_of
-from pbp.rules.deadlands.sheet import knack, sheet_of
+from pbp.rules.deadlands.sheet import health_of, knack, sheet_of
 from pbp.rules.deadlands.wording import _
 
 
@@ -94,6 +94,16 @@ class Deed(Struct, frozen=True, omit_defaults=True):
     def bead(self) -> int:
         return BEADS.index(bead) + 1 if (bead := self.among(BEADS)) else 0
 
+    def turned_on(self, targets: tuple[int, ...]) -> Self:
+        """At others, to whom its distance does not apply."""
+        near = ("fallen", "point-blank", "touching")
+        manners = tuple(one for one in self.manners if one not in near)
+        return (
+            self
+            if targets == self.targets
+            else replace(self, targets=targets, yards=None, manners=manners)
+        )
+
     def among(self, manners: Collection[str]) -> str:
         return next((manner for manner in self.manners if manner in manners), "")
 
@@ -130,6 +140,12 @@ def forbidden(state: State, character: Character, deed: Deed) -> Phrase | None:
         return _("{weapon} takes no ammunition.", weapon=weapon_in(state, deed).name)
     if deed.verb is Verb.DOUSE and not fire_on(character):
         return _("{name} is not on fire.", name=character.name)
+    arms, legs = (
+        sum(limb in area for area in health_of(character).lost) for limb in ("arm", "leg")
+    )
+    hands = 2 if deed.among(("fan", "two-guns")) or deed.weapon == "bow" else int(bool(deed.weapon))
+    if arms > 2 - hands or (legs and deed.verb is Verb.RUN):
+        return _("{name} has lost a limb that it would take.", name=character.name)
     if deed.verb is not Verb.ATTACK:
         return None
     reasons = (_against(state, character, deed, manner) for manner in deed.manners)

@@ -113,10 +113,8 @@ def duelling(state: State, character: Character) -> bool:
 
 
 def pistol_of(state: State, character: Character) -> str | None:
-    """Their own, or with none on their sheet the usual one."""
     setting = setting_of(state)
-    ids = (*weapons_of(state, character), setting.usual.weapon)
-    return next((id for id in ids if setting.weapons[id].pistol), None)
+    return next((id for id in weapons_of(state, character) if setting.weapons[id].pistol), None)
 
 
 def change_duellist(draft: Draft, id: int, **changes: Any) -> None:
@@ -188,7 +186,11 @@ class Stare(Turn, frozen=True, tag="deadlands.stare/1"):
 
 
 def _is_live(state: State, id: int) -> bool:
-    return state.find(Duellist, id) is not None and not state.get(Duel).over
+    return state.find(Duellist, id) is not None and not state.get(Duel).over and _both_stand(state)
+
+
+def _both_stand(state: State) -> bool:
+    return sum(map(is_up, duellists(state))) == 2
 
 
 class DuelWills(Wills, frozen=True, tag="deadlands.duel-wills/1"):
@@ -236,10 +238,9 @@ class Standoff(Question, frozen=True, tag="deadlands.standoff/1"):
     """For the Marshal: after the shots or a backing down, or after three idle deals."""
 
     def choices(self, state: State) -> list[str]:
-        able = len([one for one in duellists(state) if is_up(one)]) == 2
-        if state.get(Duel).over:
-            return ["stop", *["fight"] * able]
-        return ["deal", DRAW, "stop"]
+        if not _both_stand(state):
+            return ["stop"]
+        return ["stop", "fight"] if state.get(Duel).over else ["deal", DRAW, "stop"]
 
     def answer(self, draft: Draft, choice: str) -> Done:
         if choice not in self.choices(draft):

@@ -5,8 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbp.api import Character, Document, Draft, State
-from pbp.rules.deadlands.fight.deeds import Deed
-from pbp.rules.deadlands.gear import take_in_hand
+from pbp.rules.deadlands.fight.deeds import Deed, Verb
+from pbp.rules.deadlands.gear import take_in_hand, weapons_of
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.setting import FISTS
 from pbp.rules.deadlands.sheet import has_flag, is_up, sheet_of
@@ -17,6 +17,10 @@ class Fight(Document, frozen=True, tag="deadlands.fight/1"):
     """Between any two enemies, unless their positions or an attack say otherwise."""
     by_card: bool
     light: str = ""
+    brawl: bool = False
+    """Fists are suggested rather than guns."""
+    one_sided: bool = True
+    """It has only ever had one side, so it is everyone against everyone."""
     goes_on: bool = False
     """The Marshal has kept it going with one side down."""
     idle: int = 0
@@ -27,6 +31,7 @@ class Round(Document, frozen=True, tag="deadlands.round/1"):
     """Its id is its number."""
 
     called: tuple[str, ...] = ()
+    """With a blank for a card that went up a sleeve."""
     asked: bool = False
     over: bool = False
     """Only bleeding and hazards remain."""
@@ -49,6 +54,8 @@ class Fighter(Document, frozen=True, tag="deadlands.fighter/1"):
     """The cards that have gone into `last` without its being fired yet."""
     armed: bool = False
     """They have settled on a weapon, so another takes a card to draw."""
+    done: tuple[Verb, ...] = ()
+    """What they have done this round."""
     sleeved: int = 0
     """The round in which their sleeve card went up."""
 
@@ -72,10 +79,11 @@ def is_foe(character: Character) -> bool:
 
 
 def enemies_of(state: State, character: Character) -> list[Character]:
-    """In a fight with only one side, everyone else."""
-    sides = {is_foe(one) for one in fighters(state) if not has_flag(one, Flag.BYSTANDER)}
+    fight = state.find(Fight)
     others = [one for one in standing(state) if one.id != character.id]
-    return [one for one in others if len(sides) < 2 or is_foe(one) != is_foe(character)]
+    return [
+        one for one in others if (fight and fight.one_sided) or is_foe(one) != is_foe(character)
+    ]
 
 
 def is_decided(state: State) -> bool:
@@ -87,6 +95,12 @@ def amend(draft: Draft, id: int, **changes: Any) -> None:
     """Does nothing if they have left the fight."""
     if fighter := draft.find(Fighter, id):
         draft.put(replace(fighter, **changes))
+
+
+def usual_weapon(state: State, character: Character) -> str:
+    fight, fighter = state.find(Fight), state.find(Fighter, character.id)
+    bare = fight and fight.brawl and fighter and not fighter.armed
+    return FISTS if bare else weapons_of(state, character)[0]
 
 
 def has_in_hand(state: State, character: Character, weapon: str) -> bool:

@@ -54,13 +54,7 @@ class Attacking(Flow, frozen=True, tag="deadlands.attacking/1"):
         weapon, targets = weapon_in(draft, deed), setting_of(draft).targets
         if not has_in_hand(draft, character, deed.weapon):
             reason = as_name(dotted(faces(self.cards), _("Draws: {weapon}", weapon=weapon.name)))
-            slow = (
-                weapon.speed > 1
-                and weapon.kind != "bow"
-                and weapon.shots
-                and "fan" not in deed.manners
-            )
-            purpose = QuickDraw(replace(self, deed=deed.with_manner("hip") if slow else deed))
+            purpose = QuickDraw(replace(self, deed=on_the_draw(draft, deed)))
             target = str(targets["quickdraw"])
             return Done(
                 Rolling(Check(0, character.id, "quickdraw", target, reason, context=purpose))
@@ -71,6 +65,13 @@ class Attacking(Flow, frozen=True, tag="deadlands.attacking/1"):
         rivals = dict.fromkeys(check.against for check in checks)
         volleys = (tuple(check for check in checks if check.against == id) for id in rivals)
         return Done(InTurn(tuple(Engaging(volley, deed.options) for volley in volleys)))
+
+
+def on_the_draw(state: State, deed: Deed) -> Deed:
+    """A Speed 2 gun that is drawn and fired on one card is fired from the hip."""
+    weapon = weapon_in(state, deed)
+    slow = weapon.speed > 1 and weapon.kind != "bow" and weapon.shots and "fan" not in deed.manners
+    return deed.with_manner("hip") if slow else deed
 
 
 class QuickDraw(Purpose, frozen=True, tag="deadlands.quick-draw/1"):

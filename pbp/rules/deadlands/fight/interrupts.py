@@ -10,9 +10,17 @@ from pbp.rules.deadlands.body.hits import AtOnce
 from pbp.rules.deadlands.cards import RED_JOKER, hand_of, play_card
 from pbp.rules.deadlands.dice import RAISE
 from pbp.rules.deadlands.fight.deeds import Deed, Verb, forbidden, weapon_in
-from pbp.rules.deadlands.fight.fighters import Fighter, amend, enemies_of, has_in_hand, is_foe
+from pbp.rules.deadlands.fight.fighters import (
+    Fighter,
+    amend,
+    enemies_of,
+    has_in_hand,
+    is_foe,
+    usual_weapon,
+)
 from pbp.rules.deadlands.fight.firing import Attacking, YesOrNo
-from pbp.rules.deadlands.gear import bullets_in, weapons_of
+from pbp.rules.deadlands.fight.wills import Steadying
+from pbp.rules.deadlands.gear import bullets_in
 from pbp.rules.deadlands.orders import ASK, order_of
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.rolling import Reflexed, incapacity, reflex
@@ -21,7 +29,7 @@ from pbp.rules.deadlands.sheet import has_flag, living
 
 def reply_to(state: State, character: Character, attacker: int) -> Deed | None:
     """The quickest attack that they have, if they can make one on a single card."""
-    deed = Deed(Verb.ATTACK, (attacker,), weapons_of(state, character)[0])
+    deed = Deed(Verb.ATTACK, (attacker,), usual_weapon(state, character))
     weapon, fighter = weapon_in(state, deed), state.find(Fighter, character.id)
     if fighter is None or incapacity(character) or not living(state, attacker):
         return None
@@ -97,5 +105,6 @@ class Exposed(Flow, frozen=True, tag="deadlands.exposed/1"):
         narrate(draft, character, beat, other=attacker.name, cards=[card])
         play_card(draft, character, card)
         amend(draft, character.id, paid=())
-        both = (Attacking(character.id, deed, (card,)), self.attack)
+        reply = InTurn((Attacking(character.id, deed, (card,)), Steadying(character.id)))
+        both = (reply, self.attack)
         return InTurn(both) if lead >= RAISE else AtOnce(both)

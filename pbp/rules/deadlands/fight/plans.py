@@ -14,8 +14,10 @@ from pbp.rules.deadlands.fight.fighters import (
     Fighter,
     enemies_of,
     fighters,
+    has_in_hand,
     is_foe,
     round_of,
+    usual_weapon,
 )
 from pbp.rules.deadlands.gear import weapons_of
 from pbp.rules.deadlands.orders import ASK, NEVER, order_of
@@ -128,11 +130,16 @@ def spread_target(state: State, character: Character) -> tuple[int, ...]:
 def suggestion(state: State, character: Character) -> Plan:
     """Their last attack again, or a first one, so that most turns take one tap."""
     last, weapons = state.get(Fighter, character.id).last, setting_of(state).weapons
-    deed = Deed(Verb.ATTACK, spread_target(state, character), weapons_of(state, character)[0])
+    deed = Deed(Verb.ATTACK, spread_target(state, character), usual_weapon(state, character))
     if last and last.weapon in weapons:
         own = tuple(one for one in last.options if one.source in (Source.ABILITY, Source.ITEM))
         last = replace(last.with_manner("fallen", on=False), text="", options=own)
-        deed = replace(last, targets=deed.targets) if has_fallen(state, last) else last
+        last = (
+            last.with_manner("quickdraw", on=False)
+            if has_in_hand(state, character, last.weapon)
+            else last
+        )
+        deed = last.turned_on(deed.targets) if has_fallen(state, last) else last
     if (
         not deed.targets
         or forbidden(state, character, deed)
@@ -167,11 +174,7 @@ def mended(state: State, character: Character, plan: Plan) -> Plan | None:
         ]
         spread = [id for id in (*deed.targets, *spread_target(state, character)) if id in others]
         targets = tuple((spread or others)[:1])
-        return (
-            mended(state, character, (replace(deed, targets=targets), *plan[1:]))
-            if targets
-            else None
-        )
+        return mended(state, character, (deed.turned_on(targets), *plan[1:])) if targets else None
     if is_empty(state, character, deed):
         return (reloading(state, character, deed.weapon), *plan)
     return None
@@ -180,6 +183,8 @@ def mended(state: State, character: Character, plan: Plan) -> Plan | None:
 def warnings_of(state: State, character: Character, deed: Deed) -> list[Phrase]:
     """What the Marshal must see, whatever they have approved ahead."""
     found: list[Phrase] = []
+    if reason := forbidden(state, character, deed):
+        return [reason]
     if deed.weapon and deed.weapon not in weapons_of(state, character):
         weapon = weapon_in(state, deed).name
         found.append(_("{weapon} is not on {name}'s sheet.", weapon=weapon, name=character.name))

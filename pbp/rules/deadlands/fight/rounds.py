@@ -44,6 +44,7 @@ from pbp.rules.deadlands.cards import (
 )
 from pbp.rules.deadlands.fight.actions import act
 from pbp.rules.deadlands.fight.declaring import Declare, ask_for_plans, must_declare
+from pbp.rules.deadlands.fight.deeds import Verb
 from pbp.rules.deadlands.fight.fighters import (
     Fight,
     Fighter,
@@ -51,6 +52,7 @@ from pbp.rules.deadlands.fight.fighters import (
     amend,
     fighters,
     is_decided,
+    is_foe,
     round_of,
     standing,
 )
@@ -58,7 +60,7 @@ from pbp.rules.deadlands.fight.initiative import deal_round
 from pbp.rules.deadlands.fight.movement import move
 from pbp.rules.deadlands.fight.plans import early_cards, late_cards, mended, ranked_cards, turns_of
 from pbp.rules.deadlands.fight.review import Review, unapproved
-from pbp.rules.deadlands.position import Flag, Position
+from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.rolling import Resolving, resolve
 from pbp.rules.deadlands.sheet import current, has_flag, health_of, mark, sheet_of
 
@@ -69,6 +71,9 @@ GO_ON, STOP = "on", "stop"
 
 class FightChanged(Fact, frozen=True, tag="deadlands.fight-changed/1"):
     began: bool = False
+    fight: Fight | None = None
+    joined: tuple[str, ...] = ()
+    left: tuple[str, ...] = ()
 
 
 class FightEnded(Fact, frozen=True, tag="deadlands.fight-ended/1"):
@@ -97,6 +102,8 @@ def enlist(draft: Draft, characters: Sequence[Character]) -> None:
             reveal(draft, character)
             draft.put(Fighter(character.id))
             draft.put(replace(draft.get(Fight), goes_on=False))
+    sides = {is_foe(one) for one in fighters(draft) if not has_flag(one, Flag.BYSTANDER)}
+    draft.put(replace(fight := draft.get(Fight), one_sided=fight.one_sided and len(sides) < 2))
 
 
 def withdraw_from_fight(draft: Draft, id: int) -> None:
@@ -112,7 +119,9 @@ def stand_down(draft: Draft, character: Character) -> None:
     """With the shooting over, there is time to reload and to clear one's head."""
     sheet = sheet_of(current(draft, character))
     health = replace(sheet.health, stunned=False)
-    update(draft, character, replace(sheet, fired={}, position=Position(), health=health))
+    update(
+        draft, character, replace(sheet, fired={}, position=sheet.position.cleared(), health=health)
+    )
 
 
 def end_fight(draft: Draft) -> None:
@@ -231,12 +240,15 @@ def _mend(draft: Draft, characters: Sequence[Character], *, only_lapses: bool = 
 
 
 def _move(draft: Draft) -> bool:
-    """Does one deed that takes no card."""
+    """Does one deed that takes no card. The stunned can only limp."""
     for character in standing(draft):
-        plan = draft.get(Fighter, character.id).plan
-        if plan and plan[0].free and not health_of(character).stunned:
-            amend(draft, character.id, plan=plan[1:])
-            move(draft, character, plan[0])
+        fighter = draft.get(Fighter, character.id)
+        if (plan := fighter.plan) and plan[0].free:
+            amend(draft, character.id, plan=plan[1:], done=(*fighter.done, plan[0].verb))
+            if health_of(character).stunned and plan[0].verb in (Verb.MOVE, Verb.RUN, Verb.PUSH):
+                narrate(draft, character, Beat.LIMPS)
+            else:
+                move(draft, character, plan[0])
             return True
     return False
 
@@ -247,8 +259,10 @@ def _call(draft: Draft, round: Round) -> None:
         draft.put(replace(round, over=True))
         resolve(draft, *(Wearing(one.id) for one in fighters(draft)))
         return
-    draft.put(replace(round, called=(*round.called, next_up[0][1])))
-    if flows := [flow for one, card in next_up if (flow := act(draft, one, card))]:
+    flows = [flow for one, card in next_up if (flow := act(draft, one, card))]
+    shown = next((card for one, card in next_up if hand_of(draft, one).sleeve != card), "")
+    draft.put(replace(round, called=(*round.called, shown)))
+    if flows:
         resolve(draft, AtOnce(tuple(flows)) if len(flows) > 1 else flows[0])
 
 
@@ -258,7 +272,7 @@ def _next_round(draft: Draft, round: Round) -> None:
         if RED_JOKER in hand.cards:
             narrate(draft, character, Beat.JOKER_LAPSES)
         discard(draft, hand.id, hand.cards)
-        amend(draft, hand.id, plan=None, approved=False, lapsed=False)
+        amend(draft, hand.id, plan=None, approved=False, lapsed=False, done=())
         lapsing = [Flag.FAST] * (not has_flag(character, Flag.MOUNTED))
         mark(draft, character, Flag.RUNNING, *lapsing, on=False)
     for deck in draft.all(Deck):

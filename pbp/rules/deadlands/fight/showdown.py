@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from pbp.api import Check, Done, Draft, Flow, InTurn, Results, Wait, as_name
 from pbp.rules.deadlands.beats import Beat, narrate
 from pbp.rules.deadlands.body.hits import AtOnce
+from pbp.rules.deadlands.cards import Hand
 from pbp.rules.deadlands.dice import Throw
 from pbp.rules.deadlands.fight.attacks import Shot, attack_checks
 from pbp.rules.deadlands.fight.deeds import Deed, Verb
@@ -27,6 +28,8 @@ class Side(Struct, frozen=True):
 
 
 class Showdown(Flow, frozen=True, tag="deadlands.showdown/1"):
+    """It stops if the duel is ended meanwhile, which takes the hands away."""
+
     sides: tuple[Side, ...]
     yards: int
     totals: tuple[int, ...] = ()
@@ -34,6 +37,8 @@ class Showdown(Flow, frozen=True, tag="deadlands.showdown/1"):
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
         roll, totals = results.get("draw"), self.totals
+        if not draft.find(Hand, self.sides[0].character):
+            return Done()
         if results:
             totals += (roll.total if isinstance(roll, Throw) and roll.succeeded else 0,)
         if len(totals) < len(self.sides):
@@ -63,7 +68,9 @@ class DuelShot(Flow, frozen=True, tag="deadlands.duel-shot/1"):
 
     def step(self, draft: Draft, results: Results) -> Done:
         character = living(draft, self.side.character)
-        if character is None or self.side.pistol not in setting_of(draft).weapons:
+        if character is None or not draft.find(Hand, character.id):
+            return Done()
+        if self.side.pistol not in setting_of(draft).weapons:
             return Done()
         if incapacity(character):
             narrate(draft, character, Beat.LOSES_ACTION)

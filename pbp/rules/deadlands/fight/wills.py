@@ -96,3 +96,14 @@ class Unnerving(Flow, frozen=True, tag="deadlands.unnerving/1"):
         if winner and self.degree == BROKEN:
             draw_chips(draft, winner, 1)
         return Done()
+
+
+class Steadying(Flow, frozen=True, tag="deadlands.steadying/1"):
+    """Being unnerved lasts for one action."""
+
+    character: int
+
+    def step(self, draft: Draft, results: Results) -> Done:
+        if character := draft.find(Character, self.character):
+            mark(draft, character, Flag.UNNERVED, on=False)
+        return Done()

@@ -99,6 +99,7 @@ def _of_deeds(name: str, other: Name, n: int, m: int, most: int) -> dict[Beat, P
             yards=yards,
             die=m,
         ),
+        Beat.LIMPS: _("{name} can only limp a step or two.", name=name),
         Beat.LIES_DOWN: _("{name} drops to the ground.", name=name),
         Beat.STANDS: _("{name} stands up.", name=name),
         Beat.TAKES_COVER: _("{name} takes cover, of armor {level}.", name=name, level=n),

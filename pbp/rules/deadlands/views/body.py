@@ -165,6 +165,8 @@ def imperilled(fact: Imperilled, scene: Scene) -> Iterator[Post]:
     again = Button(_("Another round"), Invoke("hazard", f"#c{fact.who.id} again"))
     over = Button(_("Out of danger"), Invoke("hazard", f"#c{fact.who.id} end"))
     buttons = [[over] if fact.in_a_fight else [again, over]] if lasting else []
+    if blast:
+        buttons = [[Button(_("Someone else is caught…"), Invoke("hazard"))]]
     yield dataclasses.replace(told(scene, fact.who, line, "⚠️"), buttons=buttons, notify=True)
 
 

@@ -40,7 +40,6 @@ from pbp.rules.deadlands.fight.duel import (
 from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import knack, sheet_of
 from pbp.rules.deadlands.views.tracker import word_fighter
-from pbp.rules.deadlands.vocabulary import VERB_WORDS
 from pbp.rules.deadlands.wording import _
 
 views = Views()
@@ -48,7 +47,10 @@ views = Views()
 _USES = {
     HOLD: _("Hold"),
     DRAW: _("Go for the gun"),
-    **{verb.value: VERB_WORDS[verb] for verb in WILLS},
+    **{
+        verb.value: name
+        for verb, name in zip(WILLS, (_("Bluff"), _("Overawe"), _("Ridicule")), strict=True)
+    },
 }
 
 
@@ -108,7 +110,7 @@ def stare(question: Stare, scene: Scene) -> Card:
                 "Each card held is {bonus} to quick draw. A test of wills can spoil your rival's.",
                 bonus=bonus,
             ),
-            _("Whoever holds none is slow on the draw."),
+            _("Whoever spends every card on such tests is slow on the draw."),
         ),
         [*grid(uses, 2), [*back, Button(_("Send"), Choose("go"))]],
         ending=_("Declared.") if scene.happened(Declared) else None,

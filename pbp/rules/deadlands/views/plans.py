@@ -58,6 +58,7 @@ from pbp.rules.deadlands.fight.fighters import (
     has_in_hand,
     round_of,
 )
+from pbp.rules.deadlands.fight.firing import on_the_draw
 from pbp.rules.deadlands.fight.plans import Plan, ensure_possible, schedule, warnings_of
 from pbp.rules.deadlands.fight.review import Review, Reviewed, asked_options, unapproved
 from pbp.rules.deadlands.gear import weapons_of
@@ -96,7 +97,8 @@ def word_deed(scene: Scene, character: Character, deed: Deed, plan: Plan) -> Phr
         joined(", ", (words.get(manner) for manner in deed.manners)),
         None if deed.yards is None else word_yards(deed.yards),
         joined(", ", (word_option(scene, option) for option in deed.options)),
-        italic(deed.text),
+        spaced("💬", italic(deed.text)) if deed.text else None,
+        _("a card, and no roll") if deed.verb is Verb.OTHER and not deed.skill else None,
         *_chances(scene, character, deed, running=any(one.verb is Verb.RUN for one in plan)),
     )
 
@@ -104,7 +106,11 @@ def word_deed(scene: Scene, character: Character, deed: Deed, plan: Plan) -> Phr
 def _chances(scene: Scene, character: Character, deed: Deed, *, running: bool) -> Iterator[Phrase]:
     """As things stand, with any run that the plan has yet to make."""
     state = scene.state
-    for check in [] if forbidden(state, character, deed) else checks_for(state, character, deed):
+    if forbidden(state, character, deed):
+        return
+    if "quickdraw" in deed.manners and not has_in_hand(state, character, deed.weapon):
+        deed = on_the_draw(state, deed)
+    for check in checks_for(state, character, deed):
         tried = attempt(state, check, Selection(deed.options))
         pool, modifier, target, _rival = terms_of(state, tried)
         if running and not has_flag(character, Flag.RUNNING):
@@ -217,10 +223,11 @@ def _main_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
         ],
         [Button(_("Send"), Choose("go"))],
     ]
+    repeats = last and last.verb is Verb.ATTACK
     suggested = last and all(one.id in question.tentative for one in focused)
     hint = _("That is a suggestion: send it, or tap something else in its place.")
     more = _("An attack at the end of a plan goes on for every card that is left.")
-    return hint if suggested else more if not state.get(Fight).by_card else None, rows
+    return hint if suggested else more if repeats and not state.get(Fight).by_card else None, rows
 
 
 def _allows(state: State, character: Character, plan: Plan, deed: Deed) -> bool:

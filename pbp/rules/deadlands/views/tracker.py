@@ -23,6 +23,7 @@ from pbp.api import (
     handle,
     is_away,
     lines,
+    listed,
     spaced,
     word_group,
 )
@@ -70,6 +71,11 @@ def word_roster(scene: Scene) -> Phrase:
     return lines(*(word_fighter(scene, one) for one in fighters(scene.state)))
 
 
+def _word_terms(fight: Fight) -> Phrase:
+    by_card = _("card by card") if fight.by_card else None
+    return dotted(word_yards(fight.yards), LIGHT_WORDS.get(fight.light), by_card)
+
+
 @views.card(Round)
 def tracker(round: Round, scene: Scene) -> Card:
     state, fight = scene.state, scene.state.get(Fight)
@@ -83,13 +89,9 @@ def tracker(round: Round, scene: Scene) -> Card:
         Button(_("Add {name}", name=word_group(band)), Invoke("fight", group_handle(band[0])))
         for band in bands(outside)[-_MOST_GROUPS:]
     ]
+    ranks = [card[:-1] for card in round.called if card and card not in JOKERS]
     terms = dotted(
-        word_yards(fight.yards),
-        LIGHT_WORDS.get(fight.light),
-        _("card by card") if fight.by_card else None,
-        _("called so far: down to {card}", card=faces([round.called[-1][:-1]]))
-        if round.called and round.called[-1] not in JOKERS
-        else None,
+        _word_terms(fight), _("called so far: down to {card}", card=ranks[-1]) if ranks else None
     )
     review = _("Waiting for the Marshal's approval.") if asking(state, Review) else None
     own = [
@@ -168,7 +170,12 @@ def round_began(fact: RoundBegan, scene: Scene) -> Iterator[Post]:
 @views.fact(FightChanged)
 def changed(fact: FightChanged, scene: Scene) -> Iterator[Post]:
     headline = _("A fight begins.") if fact.began else _("The fight's tracker is updated.")
-    yield Post(headline, sent=not fact.began)
+    details = lines(
+        _word_terms(fact.fight) if fact.fight else None,
+        _("Now in it: {names}.", names=listed(fact.joined)) if fact.joined else None,
+        _("Now out of it: {names}.", names=listed(fact.left)) if fact.left else None,
+    )
+    yield Post(headline, details, sent=not fact.began)
 
 
 @views.fact(FightEnded)
