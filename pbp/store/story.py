@@ -27,6 +27,7 @@ _DECODE = msgspec.json.Decoder(Entry).decode
 _LAST = select(func.max(entries.c.number)).where(entries.c.game_id == bindparam("game"))
 _INDEX = table("entries_index", column("rowid"), column("entries_index"))
 """SQLite's FTS5 table, which triggers keep in step. PostgreSQL has an index on the column."""
+_LONGEST_WORD = 40
 _SIMPLE: ColumnElement[str] = literal_column("'simple'")
 
 
@@ -116,26 +117,28 @@ def search(
     wanted, tag = select(entries.c.body).where(*shelf.visible), _tag(shelf.game)
     if before is not None:
         wanted = wanted.where(entries.c.number < before)
+    words = [word[:_LONGEST_WORD] for word in words]
     if db.dialect.name == "sqlite":
-        query = " ".join([tag, *(f'"{word}"*' for word in words)])
+        query = " ".join([tag, *(f'"w{word}"*' for word in words)])
         wanted = wanted.join_from(_INDEX, entries, entries.c.id == _INDEX.c.rowid)
         wanted = wanted.where(_INDEX.c.entries_index.op("MATCH")(query)).order_by(
             _INDEX.c.rowid.desc()
         )
     else:
-        tsquery = func.to_tsquery(_SIMPLE, " & ".join([tag, *(f"{word}:*" for word in words)]))
+        tsquery = func.to_tsquery(_SIMPLE, " & ".join([tag, *(f"w{word}:*" for word in words)]))
         wanted = wanted.where(func.to_tsvector(_SIMPLE, entries.c.words).op("@@")(tsquery))
         wanted = wanted.order_by(entries.c.number.desc())
     return [_DECODE(body) for body in db.scalars(wanted.limit(most))]
 
 
 def _tag(game: int) -> str:
-    """A word in every entry of one game, so that the index never reads another's."""
-    return f"0g{game}g"
+    """In every entry of one game, so that the index reads no other's. Real words begin with w."""
+    return f"g{game}"
 
 
 def _columns(game: int, entry: Entry) -> dict[str, object]:
-    words = [] if entry.undone else [_tag(game), *words_of(f"{entry.speaker} {entry.text}")]
+    own = (f"w{word[:_LONGEST_WORD]}" for word in words_of(f"{entry.speaker} {entry.text}"))
+    words = [] if entry.undone else [_tag(game), *dict.fromkeys(own)]
     return {
         "kind": entry.kind.value,
         "author": entry.author,

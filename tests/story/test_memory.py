@@ -59,7 +59,7 @@ def test_a_search_is_blind_to_accents_case_and_punctuation(table, words):
 
 
 @pytest.mark.parametrize(
-    "words", ["NEAR(a b)", "a OR b", "'; DROP TABLE entries; --", "words:x", "0g1g"]
+    "words", ["NEAR(a b)", "a OR b", "'; DROP TABLE entries; --", "words:x", "g1"]
 )
 def test_a_search_is_text_and_never_a_query(table, words):
     table.play("ana> Only this.")
