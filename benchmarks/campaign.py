@@ -11,7 +11,8 @@ from sqlalchemy import Connection
 from pbp.api import State, Style
 from pbp.cli.plugins import rule_systems
 from pbp.cli.script import parse_line
-from pbp.game.events import Tally
+from pbp.cli.stage import Stage
+from pbp.game.events import Event, Tally
 from pbp.game.story import Entry, EntryKind
 from pbp.store import games, story
 from pbp.store.database import Database

@@ -9,10 +9,11 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from benchmarks.campaign import lengthen, play
+from benchmarks.campaign import START, lengthen, play
 from pbp.archive.exporting import FORMATS
 from pbp.cli.plugins import rule_systems
 from pbp.cli.settings import open_database
+from pbp.cli.stage import Stage
 from pbp_adapters.terminal import TerminalAdapter
 
 EVENTS = 100_000
@@ -48,9 +49,7 @@ def main() -> None:
         for format in FORMATS:
             seconds, memory = export_in_a_process(url, id, format, path)
             size = path.stat().st_size / 1e6
-            print(
-                f"export {format:4} {seconds:5.1f} s {memory:4} MB of memory, {size:4.0f} MB written"
-            )
+            print(f"export {format:4} {seconds:5.1f} s, {memory} MB of memory, {size:.0f} MB long")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from pbp.api.adapter import (
     Adapter,
+    Asgi,
     BadSetting,
     CommandMenu,
     Delivered,
@@ -29,6 +30,8 @@ from pbp.api.incoming import (
     Said,
     Sender,
 )
+from pbp.api.lobby import Guest, Listing, Lobby, Shown, Site, View
+from pbp.api.throttle import Throttle
 from pbp.chat.args.actions import BY, ActionLine
 from pbp.chat.args.basic import (
     END,
@@ -60,7 +63,7 @@ from pbp.chat.command import PLAYING, Access, Arg, Call, Command, Unsure, comman
 from pbp.chat.commands.characters import join
 from pbp.chat.durations import duration
 from pbp.chat.house_setting import Part, TomlName, house_text, parse_setting, take_setting
-from pbp.chat.language import as_name, plain
+from pbp.chat.language import as_name, plain, supported
 from pbp.chat.matching import Candidate, find
 from pbp.chat.message import Choice, File, Message, Run
 from pbp.chat.notes import (
@@ -157,6 +160,7 @@ __all__ = [
     "Alarm",
     "Arg",
     "AsOne",
+    "Asgi",
     "Aside",
     "Ask",
     "Asking",
@@ -190,12 +194,15 @@ __all__ = [
     "Flow",
     "Gender",
     "Gone",
+    "Guest",
     "Host",
     "InTurn",
     "Incoming",
     "Ink",
     "Invoke",
     "Left",
+    "Listing",
+    "Lobby",
     "Message",
     "Moved",
     "Name",
@@ -230,12 +237,15 @@ __all__ = [
     "Sender",
     "SheetChanged",
     "SheetEntry",
+    "Shown",
+    "Site",
     "Source",
     "State",
     "Style",
     "Suggestion",
     "Term",
     "Text",
+    "Throttle",
     "Toast",
     "Together",
     "TomlFile",
@@ -244,6 +254,7 @@ __all__ = [
     "Turn",
     "Unreachable",
     "Unsure",
+    "View",
     "Views",
     "Wait",
     "after_word",
@@ -298,6 +309,7 @@ __all__ = [
     "spaced",
     "start",
     "story_time",
+    "supported",
     "take_difficulty",
     "take_setting",
     "tidy_name",

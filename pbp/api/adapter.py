@@ -1,14 +1,21 @@
 """The adapter protocol. An adapter translates and reports; the engine paces, splits and retries."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import ClassVar, Protocol, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias
 
 from pbp.api.incoming import Chat, Incoming, Sender
 from pbp.chat.message import Message
 from pbp.game.text import Refusal
+
+if TYPE_CHECKING:
+    from pbp.api.lobby import Lobby, Site
+
+Asgi: TypeAlias = Callable[[Any, Any, Any], Awaitable[None]]
 
 
 class BadSetting(Refusal):
@@ -49,8 +56,17 @@ class Suggestion:
 class Host(Protocol):
     """The engine, as an adapter sees it."""
 
+    @property
+    def site(self) -> Site: ...
+
+    @property
+    def lobby(self) -> Lobby: ...
+
     async def receive(self, incoming: Incoming) -> Toast:
-        """Returns once the input is committed, waiting out storage faults. Confirm it only then."""
+        """Returns once the input is committed, waiting out storage faults. Confirm it only then.
+
+        Inputs are handled in the order of these calls, even if several are under way.
+        """
 
     def takes(self, file_name: str, text: str) -> int:
         """The most bytes to fetch of a file sent with this text. 0 means that it is not wanted."""
@@ -136,6 +152,11 @@ class Adapter(ABC):
     keeps_input: ClassVar[timedelta | None] = None
     """How long the platform keeps messages for a bot that is down, if not for ever."""
 
+    unasked: ClassVar[bool] = False
+    """It is on unless turned off, so its working does not excuse another's bad setting."""
+    entrance: ClassVar[str] = ""
+    """For a platform that people enter by personal links, their path up to the key."""
+
     @classmethod
     @abstractmethod
     def configure(cls, settings: Mapping[str, str]) -> Self | None:
@@ -156,6 +177,13 @@ class Adapter(ABC):
     @abstractmethod
     async def close(self) -> None:
         """Releases what `connect` took, even if it did not finish. `connect` may follow."""
+
+    def routes(self, host: Host) -> Mapping[str, Asgi]:
+        """ASGI applications by exact path, or under "" for all others, for the HTTP server.
+
+        Every worker serves them, though only the leader connects, listens and delivers.
+        """
+        return {}
 
     def pace(self, chat: Chat) -> Sequence[Pace]:
         """The rate limits that a delivery to this chat counts against."""

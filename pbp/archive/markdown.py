@@ -48,7 +48,8 @@ class Markdown(Chronicle):
         text = "".join(_marked(*run) for run in runs).strip()
         text = f"**{escaped(byline)}:** {text}" if byline else text
         if entry.undone:
-            text = f"*({self.say(_('Undone'))})* {text}"
+            undone = self.say(_("Undone"))
+            text = f"*({undone})* {text}"
         text = re.sub(r"(?<=[^\n])\n(?=[^\n])", "  \n", text)
         if entry.kind is not EntryKind.POST:
             text = "> " + text.replace("\n", "\n> ")

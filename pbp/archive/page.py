@@ -21,7 +21,8 @@ class Html(Chronicle):
         links = "".join(
             f'<li><a href="#s{n}">{escape(name)}</a></li>' for n, name in scenes.items()
         )
-        contents = f"<nav><h2>{self.say(_('Scenes'))}</h2><ol>{links}</ol></nav>" if scenes else ""
+        heading = self.say(_("Scenes"))
+        contents = f"<nav><h2>{heading}</h2><ol>{links}</ol></nav>" if scenes else ""
         return (
             f'<!doctype html>\n<html lang="{self.language}"><head><meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -46,7 +47,8 @@ class Html(Chronicle):
             for text, style in runs
         )
         if entry.undone:
-            text = f"<s>{text}</s> ({self.say(_('Undone'))})"
+            undone = self.say(_("Undone"))
+            text = f"<s>{text}</s> ({undone})"
         narrated = entry.kind is EntryKind.POST and not entry.speaker
         by = f'<b class="by">{escape(byline)}</b> ' if byline and not narrated else ""
         return f'<p class="{entry.kind}{" private" * bool(entry.readers)}">{by}{text}</p>\n'

@@ -191,6 +191,8 @@ class Desk(Protocol):
     def seats(self) -> Sequence[Seat]:
         """The sender's, in every game that has not ended."""
 
+    def ensure_may_found(self) -> None: ...
+
     def found_game(self, system: RuleSystem, name: str) -> dict[str, str]:
         """Seats the sender at an empty game in this chat, and returns its seeds' hashes."""
 

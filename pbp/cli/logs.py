@@ -1,8 +1,16 @@
 """Logging that never shows a secret."""
 
+import json
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+
+from pbp.api.adapter import BadSetting
+from pbp.cli.settings import value_of
+from pbp.game.text import _
+
+LOG_FORMAT = "PBP_LOG_FORMAT"
 
 
 class Redacting(logging.Formatter):
@@ -13,15 +21,37 @@ class Redacting(logging.Formatter):
         self._secrets = sorted(filter(None, secrets), key=len, reverse=True)
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
+        return self.redacted(super().format(record))
+
+    def redacted(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, "***")
         return text
 
 
-def start_logging(secrets: Iterable[str]) -> None:
+class Structured(Redacting):
+    """One JSON object a line."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "message": self.redacted(record.getMessage()),
+        }
+        if record.exc_info:
+            line["traceback"] = self.redacted(self.formatException(record.exc_info))
+        return json.dumps(line, ensure_ascii=False)
+
+
+def start_logging(secrets: Iterable[str], settings: Mapping[str, str]) -> None:
+    formatter = {"text": Redacting, "json": Structured}.get(
+        value_of(settings, LOG_FORMAT).lower() or "text"
+    )
+    if formatter is None:
+        raise BadSetting(_("{setting} must be text or json.", setting=LOG_FORMAT))
     handler = logging.StreamHandler()
-    handler.setFormatter(Redacting(secrets))
+    handler.setFormatter(formatter(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     for ours in ("pbp", "pbp_adapters"):

@@ -4,19 +4,26 @@ import asyncio
 import logging
 import signal
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from types import FrameType
+from typing import Any
 
-from pbp.api import Adapter, BadSetting
+from pbp.api.adapter import Adapter, Asgi, BadSetting
+from pbp.api.lobby import Site
 from pbp.chat.language import plain
-from pbp.cli import plugins
+from pbp.cli import http, plugins
 from pbp.cli.logs import start_logging
-from pbp.cli.settings import configured_database, read_settings
+from pbp.cli.settings import configured_database, read_policy, read_settings, value_of
 from pbp.game.text import _, spaced
 from pbp.service.engine import Engine
+from pbp.service.news import news_from_others
+from pbp.service.port import Port
 from pbp.service.supervising import Report
+from pbp.service.work import Entrance
+from pbp.store import leadership
+from pbp.store.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -26,21 +33,54 @@ _STOPS = (signal.SIGINT, signal.SIGTERM)
 def main(arguments: Namespace, language: str) -> None:
     settings = read_settings()
     adapters, unusable = plugins.adapters(settings)
-    if unusable and not adapters:
+    asked_for = [adapter for adapter in adapters if not adapter.unasked]
+    if unusable and not asked_for:
         raise BadSetting(spaced(*(bad.reason for bad in unusable)))
-    start_logging(secret for adapter in adapters for secret in adapter.secrets())
-    with closing(configured_database(settings)) as database:
-        if not adapters:
-            raise BadSetting(
-                _(
-                    "PBP_TELEGRAM_TOKEN is not set, so there is no chat to serve. "
-                    "Get a token from @BotFather, or try pbp demo, which needs none."
-                )
-            )
-        report = partial(_report, language)
+    if not adapters:
+        raise BadSetting(_("Every platform is off. Set PBP_TELEGRAM_TOKEN, or turn PBP_WEB on."))
+    policy, token = read_policy(settings), value_of(settings, http.METRICS_TOKEN)
+    start_logging([token, *(secret for one in adapters for secret in one.secrets())], settings)
+    report = partial(_report, language)
+    with closing(configured_database(settings)) as database, leadership.alone_on(database.url):
+        engine, listening = Engine(database, plugins.rule_systems(), policy=policy), None
+        try:
+            listening = http.listen(settings)
+        except http.PortTaken as taken:
+            if not asked_for or value_of(settings, http.PUBLIC_URL):
+                raise
+            adapters, unusable = asked_for, [*unusable, taken]
         for bad in unusable:
             report(bad)
-        asyncio.run(_serve(Engine(database, plugins.rule_systems()), adapters, report))
+        services = [partial(_take_part, engine, database, adapters, report)]
+        if listening is not None:
+            services.append(
+                partial(
+                    http.serve_http,
+                    _router(engine, adapters, listening.site, token),
+                    listening.socket,
+                )
+            )
+        asyncio.run(_until_stopped(services))
+
+
+def _router(engine: Engine, adapters: Sequence[Adapter], site: Site, token: str) -> http.Router:
+    engine.site = site
+    apps: dict[str, Asgi] = {}
+    for adapter in adapters:
+        apps |= adapter.routes(Port(engine, adapter.name))
+        if adapter.entrance:
+            engine.entrance = Entrance(adapter.name, site.url + adapter.entrance)
+    return http.Router(engine, apps, token)
+
+
+async def _take_part(
+    engine: Engine, database: Database, adapters: Sequence[Adapter], report: Report
+) -> None:
+    await leadership.contend(
+        database.url,
+        partial(engine.serve, adapters, report),
+        lambda notice: engine.hear(news_from_others(notice)),
+    )
 
 
 def _report(language: str, bad: BadSetting) -> None:
@@ -48,8 +88,13 @@ def _report(language: str, bad: BadSetting) -> None:
     log.error("%s", plain(spaced(bad.reason, waiting), language))
 
 
-async def _serve(engine: Engine, adapters: Sequence[Adapter], report: Report) -> None:
-    serving, loop = asyncio.create_task(engine.serve(adapters, report)), asyncio.get_running_loop()
+async def _until_stopped(services: Sequence[Callable[[], Coroutine[Any, Any, None]]]) -> None:
+    async def serve() -> None:
+        async with asyncio.TaskGroup() as group:
+            for service in services:
+                group.create_task(service())
+
+    serving, loop = asyncio.create_task(serve()), asyncio.get_running_loop()
 
     def stop(number: int, frame: FrameType | None) -> None:
         if not loop.is_closed():

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,10 +14,12 @@ from sqlalchemy.exc import DBAPIError
 from pbp.api import BadSetting
 from pbp.chat.typed import decode_file
 from pbp.game.text import Phrase, Refusal, _
+from pbp.service.work import Policy
 from pbp.store.database import Database, parse_url
 from pbp.store.migrate import migrate
 
 DATABASE_URL = "PBP_DATABASE_URL"
+FOUNDERS, PERSON_RATE = "PBP_GAME_STARTERS", "PBP_PERSON_RATE_LIMIT"
 
 
 def read_settings() -> dict[str, str]:
@@ -30,6 +33,27 @@ def read_settings() -> dict[str, str]:
                 _("Cannot read {path}: {cause}", path=str(path), cause=str(error.strerror))
             ) from None
     return {**{key.upper(): value or "" for key, value in from_file.items()}, **os.environ}
+
+
+def value_of(settings: Mapping[str, str], name: str) -> str:
+    """Without the quotes that Docker's --env-file keeps."""
+    return settings.get(name, "").strip().strip("\"'").strip()
+
+
+def read_policy(settings: Mapping[str, str]) -> Policy:
+    """A Bot API server of one's own, with no rate limit, has none per person either."""
+    founders = frozenset(filter(None, re.split(r"[\s,;]+", value_of(settings, FOUNDERS).lower())))
+    if not all(re.fullmatch(r"[\w-]+:\S{2,}", one) for one in founders):
+        raise BadSetting(
+            _("{setting} must be a list such as telegram:123456, telegram:@ana.", setting=FOUNDERS)
+        )
+    usual = "off" if value_of(settings, "PBP_TELEGRAM_RATE_LIMIT").lower() == "off" else "60"
+    rate = value_of(settings, PERSON_RATE).lower() or usual
+    if not re.fullmatch("off|[1-9][0-9]{0,5}", rate):
+        raise BadSetting(
+            _("{setting} must be a number of commands a minute, or off.", setting=PERSON_RATE)
+        )
+    return Policy(founders, 0 if rate == "off" else int(rate))
 
 
 def configured_database(settings: Mapping[str, str]) -> Database:

@@ -91,9 +91,9 @@ def is_in_view(state: State, document: Document, member: int) -> bool:
     return not isinstance(document, Prompt) or member in addressees(state, document)
 
 
-def view_of(sitting: Sitting, document: Document, address: Address) -> tuple[Card, Message] | None:
+def message_of(sitting: Sitting, document: Document, address: Address) -> Message | None:
     card = card_of(document, sitting.scene())
-    return (card, _render(sitting, document, card, address, Role.HOME)[1]) if card else None
+    return _render(sitting, document, card, address, Role.HOME)[1] if card else None
 
 
 def _shown(sitting: Sitting) -> defaultdict[str, list[CardRow]]:

@@ -7,7 +7,7 @@ from functools import partial
 from pbp.api.adapter import Adapter, Delivery, Outgoing, Rejected, TryLater
 from pbp.api.incoming import Chat
 from pbp.chat.splitting import split
-from pbp.service import mail
+from pbp.service import mail, metrics
 from pbp.service.delivery import record
 from pbp.service.pacing import Pacer
 from pbp.service.work import Transact, Work
@@ -30,11 +30,16 @@ class Courier:
         self._pacer = Pacer()
         self._tasks: dict[Lane, asyncio.Task[None]] = {}
         self._woken: set[Lane] = set()
+        self._resuming: asyncio.Task[None] | None = None
 
     async def resume(self) -> None:
         """Picks up whatever was left undelivered."""
         for lane in await self._transact(lambda work: outbox.lanes(work.db, self._adapter.name)):
             self.wake(lane)
+
+    def resume_soon(self) -> None:
+        if self._resuming is None or self._resuming.done():
+            self._resuming = asyncio.create_task(self.resume())
 
     def wake(self, lane: Lane) -> None:
         self._woken.add(lane)
@@ -46,7 +51,7 @@ class Courier:
             await asyncio.wait(self._tasks.values())
 
     async def stop(self) -> None:
-        tasks = list(self._tasks.values())
+        tasks = [*self._tasks.values(), *filter(None, [self._resuming])]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -72,6 +77,7 @@ class Courier:
             if not wait:
                 self._pacer.spend(paces, sent := clock())
                 delivery = await self._attempt(outgoing)
+                metrics.DELIVERIES.labels(self._adapter.name, type(delivery).__name__).inc()
                 self._pacer.arrived(paces, sent, clock())
                 if not isinstance(delivery, TryLater):
                     job = partial(_record_and_go_on, letter, delivery, last_part)

@@ -128,6 +128,8 @@ class DoorDesk:
     def personal_link(self) -> str:
         if self._work.entrance is None:
             raise Refusal(_("This bot has no web table. Ask whoever hosts it."))
+        if self._work.entrance.adapter == self._visit.here.adapter:
+            raise Refusal(_("You are on the web already. Your personal link is under Table."))
         return self._work.entrance.url + self._reissue(
             KeyRow(KeyKind.PERSONAL, self._visit.person.id)
         )

@@ -1,40 +1,38 @@
-"""The engine: takes inputs from adapters, commits them, and has the outbox delivered."""
+"""The engine: runs transactions, and wakes whoever has work because of them."""
 
 import asyncio
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TypeVar
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from pbp.api.adapter import Adapter, CommandMenu, Suggestion, Toast
-from pbp.api.incoming import Chat, Incoming, Sender
-from pbp.chat.commands.settings import setting
-from pbp.chat.commands.sheet_files import sheets
-from pbp.chat.dispatch import lookup
-from pbp.chat.sheet_files.reading import is_sheet_file
+from pbp.api.adapter import Adapter
+from pbp.api.lobby import Site
 from pbp.chat.system import RuleSystem
-from pbp.chat.typed import split_command
-from pbp.game import limits
 from pbp.game.dice import Script
-from pbp.service import clockwork
-from pbp.service.command_menus import command_menus
+from pbp.service import clockwork, metrics
 from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY, Courier
 from pbp.service.exporting import Exporter
-from pbp.service.handling import handle, set_aside
-from pbp.service.suggesting import suggest
+from pbp.service.intake import Intake
+from pbp.service.lobby import Watchers
+from pbp.service.news import News
+from pbp.service.port import Port
 from pbp.service.supervising import Report, supervise
 from pbp.service.waking import Waker
-from pbp.service.work import Entrance, Work
-from pbp.store.database import Database, is_fault
+from pbp.service.work import Entrance, Policy, Work
+from pbp.store.address import Lane
+from pbp.store.database import Database, is_fault, is_race
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 _FAREWELL_SECONDS = 2
+_RESUME_SECONDS = 60
+_RACES = 3
 
 
 class Engine:
@@ -43,23 +41,39 @@ class Engine:
         database: Database,
         systems: Mapping[str, RuleSystem],
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        policy: Policy | None = None,
     ) -> None:
         self.systems = systems
         self.script = Script()
+        self.policy = policy or Policy()
+        self.site = Site("", exposed=False)
+        self.entrance: Entrance | None = None
+        self.leading = False
+        self.faulty = False
+        """The last attempt at a transaction met a fault of the storage."""
         self._database = database
         self._clock = clock
         self.waker = Waker(self.transact)
         self.exporter = Exporter(self.transact)
-        self.entrance: Entrance | None = None
+        self.watchers = Watchers()
+        self.intake = Intake(self.transact_all, self.policy, together=database.groups_commits)
         self._couriers: dict[str, Courier] = {}
 
     async def serve(self, adapters: Sequence[Adapter], report: Report) -> None:
-        """Runs until cancelled, or until every adapter has found that it is misconfigured."""
+        """Leads: wakes timers, delivers and listens.
+
+        It runs until cancelled, or until every adapter has found that it is misconfigured.
+        """
         await self.recover(adapters)
-        async with asyncio.TaskGroup() as group:
-            group.create_task(self.waker.serve())
-            group.create_task(self.exporter.serve())
-            group.create_task(supervise(adapters, self._host, report))
+        self.leading = True
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self.waker.serve())
+                group.create_task(self.exporter.serve())
+                group.create_task(self._keep_resuming())
+                group.create_task(supervise(adapters, self._host, report))
+        finally:
+            self.leading = False
 
     async def recover(self, adapters: Sequence[Adapter]) -> None:
         """Makes up for the time since the engine last ran."""
@@ -72,7 +86,7 @@ class Engine:
 
         await self.transact(make_up)
 
-    async def attach(self, adapter: Adapter) -> "Port":
+    async def attach(self, adapter: Adapter) -> Port:
         """Connects an adapter and starts delivering through it."""
         port = Port(self, adapter.name)
         await adapter.connect(port)
@@ -80,12 +94,9 @@ class Engine:
         await self._couriers[adapter.name].resume()
         return port
 
-    async def receive(self, adapter: str, incoming: Incoming) -> Toast:
-        try:
-            return await self.transact(lambda work: handle(work, adapter, incoming))
-        except Exception:
-            log.exception("set aside %s input %s", adapter, incoming.key)
-            return await self.transact(lambda work: set_aside(work, adapter, incoming))
+    @property
+    def connected(self) -> list[str]:
+        return list(self._couriers)
 
     async def drain(self) -> None:
         """Returns once nothing more can be delivered."""
@@ -93,38 +104,60 @@ class Engine:
             await courier.drain()
 
     async def transact(self, job: Callable[[Work], T]) -> T:
-        """Runs a job in one transaction, again and again while the storage is at fault."""
+        return (await self.transact_all([job]))[0]
 
-        def run(db: Connection) -> tuple[T, Work]:
-            work = Work(db, self._clock(), self.systems, self.script, self.entrance)
-            return job(work), work
+    async def transact_all(self, jobs: Sequence[Callable[[Work], T]]) -> list[T]:
+        """Runs jobs in one transaction, again and again while the storage is at fault."""
 
-        pause = FIRST_RETRY
+        def run(db: Connection) -> tuple[list[T], News, Script]:
+            results, news, script = [], News(), self.script
+            for job in jobs:
+                work = Work(db, self._clock(), self.systems, script, self.entrance, self.policy)
+                results.append(job(work))
+                news, script = news.with_that_of(work), work.script
+            news.announce(db, leading=self.leading)
+            return results, news, script
+
+        pause, races = FIRST_RETRY, 0
         while True:
             try:
-                result, work = await self._database.run(run)
+                results, news, self.script = await self._database.run(run)
                 break
             except Exception as fault:
+                if is_race(fault) and (races := races + 1) <= _RACES:
+                    continue
                 if not is_fault(fault):
                     raise
-                cause = getattr(fault, "orig", fault)
+                self.faulty = True
+                metrics.FAULTS.inc()
+                cause = " ".join(str(getattr(fault, "orig", fault)).split())
                 log.warning("database fault (%s); trying again in %g s", cause, pause)
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, LONGEST_RETRY)
-        self.script = work.script
-        if pause > FIRST_RETRY:
-            # The fault may have hidden a commit that did happen, and whose work is still to do.
-            work.due(work.now)
-            for courier in list(self._couriers.values()):
-                await courier.resume()
-        if work.errands:
+        self.faulty = False
+        # A fault may have hidden a commit that did happen, and whose work is still to do.
+        self.hear(replace(news, everything=True) if pause > FIRST_RETRY else news)
+        return results
+
+    def hear(self, news: News) -> None:
+        """Of a commit, here or in another worker."""
+        self.watchers.wake(None if news.everything else news.changed)
+        if news.errands or news.everything:
             self.exporter.wake()
-        if work.soonest is not None:
-            self.waker.expect(work.soonest)
-        for lane in work.lanes:
+        if soonest := self._clock() if news.everything else news.soonest:
+            self.waker.expect(soonest)
+        for lane in map(Lane._make, news.lanes):
             if lane.adapter in self._couriers:
                 self._couriers[lane.adapter].wake(lane)
-        return result
+        for courier in self._couriers.values() if news.everything else ():
+            courier.resume_soon()
+
+    async def _keep_resuming(self) -> None:
+        """For messages that another program has queued."""
+        while True:
+            await asyncio.sleep(_RESUME_SECONDS)
+            for courier in self._couriers.values():
+                courier.resume_soon()
 
     async def _host(self, adapter: Adapter) -> None:
         try:
@@ -140,31 +173,3 @@ class Engine:
                 del self._couriers[adapter.name]
                 await courier.stop()
             await adapter.close()
-
-
-@dataclass(frozen=True)
-class Port:
-    """The `Host` that one adapter is given."""
-
-    engine: Engine
-    adapter: str
-
-    async def receive(self, incoming: Incoming) -> Toast:
-        return await self.engine.receive(self.adapter, incoming)
-
-    def takes(self, file_name: str, text: str) -> int:
-        command = split_command(text)
-        if lookup(command[0], [sheets]) if command else is_sheet_file(file_name):
-            return limits.SHEET_FILE
-        named = command and lookup(command[0], [setting])
-        return limits.SETTING_FILE if named or ".toml" in file_name.lower() else 0
-
-    async def suggest(
-        self, chat: Chat, sender: Sender, command: str, text: str
-    ) -> Sequence[Suggestion]:
-        return await self.engine.transact(
-            lambda work: suggest(work, self.adapter, chat, sender, command, text)
-        )
-
-    def menus(self) -> Sequence[CommandMenu]:
-        return command_menus(self.engine.systems.values())

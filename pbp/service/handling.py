@@ -65,6 +65,12 @@ def set_aside(work: Work, adapter: str, incoming: Incoming) -> Toast:
     return Toast()
 
 
+def slow_down(work: Work, adapter: str, incoming: Incoming) -> Toast:
+    assert isinstance(incoming, Said | Pressed)
+    reason = _("That is too many at once, so I am ignoring yours for a moment. Then send it again.")
+    return _excuse(work, adapter, incoming, reason)
+
+
 def _excuse(work: Work, adapter: str, incoming: Said | Pressed, reason: Phrase) -> Toast:
     """Answers without loading any game."""
     sender = incoming.sender

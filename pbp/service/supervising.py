@@ -17,12 +17,12 @@ async def supervise(
     adapters: Sequence[Adapter], host: Callable[[Adapter], Awaitable[None]], report: Report
 ) -> None:
     """Reports each adapter that turns out to be misconfigured, but raises for the last one left."""
-    left = len(adapters)
+    left = sum(not adapter.unasked for adapter in adapters)
 
     async def keep(adapter: Adapter) -> None:
         nonlocal left
         bad = await _until_misconfigured(adapter, host)
-        left -= 1
+        left -= not adapter.unasked
         if not left:
             raise bad
         report(bad)

@@ -19,6 +19,7 @@ from pbp.game.events import Event
 from pbp.game.flows import Prompt, addressees
 from pbp.game.records import Document
 from pbp.game.state import Status
+from pbp.game.text import Refusal, _, code
 from pbp.service import clockwork, mail, telling, timing
 from pbp.service.cards import refresh_all, resend
 from pbp.service.doors import DoorDesk
@@ -145,6 +146,30 @@ class Visit:
         elif self.sitting is not None:
             games.move(self.work.db, self.sitting.id, None)
             games.set_second(self.work.db, self.sitting.id, None)
+
+    def ensure_may_found(self) -> None:
+        """A platform that people enter by our own links has a door of its own."""
+        founders, entrance = self.work.policy.founders, self.work.entrance
+        accounts = self.person.accounts
+        names = {
+            f"{one.adapter}:{name}".lower()
+            for one in accounts
+            for name in (one.id, f"@{one.username or ''}")
+        }
+        if (
+            founders
+            and founders.isdisjoint(names)
+            and not (entrance and entrance.adapter == self.here.adapter)
+        ):
+            own = next(
+                f"{one.adapter}:{one.id}" for one in accounts if one.adapter == self.here.adapter
+            )
+            raise Refusal(
+                _(
+                    "Only some people can start games here. Ask whoever hosts the bot to add {id}.",
+                    id=code(own),
+                )
+            )
 
     def found_game(self, system: RuleSystem, name: str) -> dict[str, str]:
         self.clear_the_chat()

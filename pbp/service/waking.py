@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -69,7 +70,12 @@ class Waker:
         await self._guarded(lambda work: Round(work).remind(people), rows)
 
     async def _guarded(self, job: Callable[[Work], None], rows: Sequence[TimerRow]) -> None:
-        """A timer that hits a bug is put off, so that it blocks no other."""
+        """A timer that hits a bug is put off, so that it blocks no other.
+
+        It is tried twice, since another worker may have changed its game between two reads.
+        """
+        with suppress(Exception):
+            return await self._transact(job)
         try:
             await self._transact(job)
         except Exception:

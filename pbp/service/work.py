@@ -21,6 +21,15 @@ class Entrance(NamedTuple):
     url: str
 
 
+class Policy(NamedTuple):
+    """What the operator allows."""
+
+    founders: frozenset[str] = frozenset()
+    """Who may start games, each as `adapter:id` or `adapter:@username`. With none, anyone."""
+    per_minute: int = 0
+    """Commands and taps of one person. With 0 there is no limit."""
+
+
 @dataclass
 class Work:
     db: Connection
@@ -29,6 +38,7 @@ class Work:
     """The first is the default for a new game."""
     script: Script
     entrance: Entrance | None = None
+    policy: Policy = field(default_factory=Policy)
     written: list[Address] = field(default_factory=list)
     """Where new messages were addressed."""
     lanes: dict[Lane, None] = field(default_factory=dict)

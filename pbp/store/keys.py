@@ -56,9 +56,19 @@ def find(db: Connection, kind: KeyKind, key: str, now: datetime) -> KeyRow | Non
 
 
 def revoke(
-    db: Connection, kind: KeyKind, person: int | None = None, game: int | None = None
+    db: Connection,
+    kind: KeyKind,
+    person: int | None = None,
+    game: int | None = None,
+    *,
+    sparing: str = "",
 ) -> None:
-    db.execute(delete(keys).filter_by(kind=kind.value, person_id=person, game_id=game))
+    held = delete(keys).filter_by(kind=kind.value, person_id=person, game_id=game)
+    db.execute(held.where(keys.c.hash != _hashed(sparing, kind)))
+
+
+def kinds_of(db: Connection, person: int) -> set[str]:
+    return set(db.scalars(select(keys.c.kind).filter_by(person_id=person).distinct()))
 
 
 def discard(db: Connection, kind: KeyKind, key: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from pbp.store.address import Address, Lane
 from pbp.store.schema import cards, outbox
@@ -89,6 +89,11 @@ def waiting(db: Connection, lane: Lane) -> list[Letter]:
 def lanes(db: Connection, adapter: str) -> list[Lane]:
     chats = select(outbox.c.chat).filter_by(adapter=adapter, status=QUEUED).distinct()
     return [Lane(adapter, chat) for chat in db.scalars(chats)]
+
+
+def sizes(db: Connection) -> dict[str, int]:
+    counted = db.execute(select(outbox.c.status, func.count()).group_by(outbox.c.status))
+    return dict.fromkeys((QUEUED, HELD, FAILED), 0) | {row[0]: row[1] for row in counted}
 
 
 def remove(db: Connection, id: int) -> None:

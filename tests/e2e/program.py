@@ -35,7 +35,7 @@ _AFTER_A_CRASH = ("query is too old", "message is not modified")
 def environment(folder: Path) -> dict[str, str]:
     """Ours, without anything that would lead `pbp` to a developer's own bot, data or sources."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("PBP_", "PYTHONPATH"))}
-    return kept | {"LC_ALL": "C", "XDG_DATA_HOME": str(folder / "data")}
+    return kept | {"LC_ALL": "C", "PBP_HTTP_PORT": "0", "XDG_DATA_HOME": str(folder / "data")}
 
 
 class Program:

@@ -13,15 +13,28 @@ from telegram.constants import FloodLimit, MessageLimit
 from telegram.error import InvalidToken
 from telegram.request import HTTPXRequest
 
-from pbp.api import Adapter, Chat, Delivered, Delivery, Host, Outgoing, Pace, Rejected, TryLater
+from pbp.api import (
+    Adapter,
+    Asgi,
+    Chat,
+    Delivered,
+    Delivery,
+    Host,
+    Outgoing,
+    Pace,
+    Rejected,
+    TryLater,
+)
 from pbp_adapters.telegram.answers import PARALLEL_ANSWERS, Answers
 from pbp_adapters.telegram.errors import describe, to_delivery, wait_asked
 from pbp_adapters.telegram.files import Files
 from pbp_adapters.telegram.menus import publish_menus
 from pbp_adapters.telegram.messages import send_or_edit
 from pbp_adapters.telegram.polling import Poller
-from pbp_adapters.telegram.settings import Settings, read_settings
+from pbp_adapters.telegram.receiving import Receiver
+from pbp_adapters.telegram.settings import WEBHOOK_PATH, Settings, read_settings
 from pbp_adapters.telegram.timing import Backoff, Timing
+from pbp_adapters.telegram.webhook import Webhook, set_webhook
 
 _log = logging.getLogger(__name__)
 
@@ -49,24 +62,38 @@ class TelegramAdapter(Adapter):
         ours = read_settings(settings)
         return None if ours is None else cls(ours, Timing())
 
+    def routes(self, host: Host) -> Mapping[str, Asgi]:
+        """With connections of its own, since a worker that does not lead never connects."""
+        if not self._settings.webhook:
+            return {}
+        apart = TelegramAdapter(self._settings, self._timing)
+        return {WEBHOOK_PATH: Webhook(self._settings.webhook_secret, host, apart._open_receiver)}
+
     async def connect(self, host: Host) -> None:
+        receiver = await self._open_receiver()
+        bot, poller = receiver.bot, Poller(receiver, self._timing)
+        if self._settings.webhook:
+            await set_webhook(bot, self._settings, self._timing)
+        else:
+            await poller.clear_webhook()
+        menus = asyncio.create_task(publish_menus(bot, host.menus(), self._timing, self.secrets()))
+        self._resources.push_async_callback(_stop, menus)
+        self._bot, self._poller = bot, poller
+        _log.info("Connected to Telegram as @%s", bot.username)
+
+    async def _open_receiver(self) -> Receiver:
         bot = self._open()
         await self._log_in(bot)
         answers = Answers(bot, self._timing, self.secrets())
         self._resources.push_async_callback(answers.close)
         files = Files(bot, self._timing, self.secrets())
         self._resources.push_async_callback(files.close)
-        poller = Poller(bot, answers, files, self._timing, self.secrets())
-        await poller.clear_webhook()
-        menus = asyncio.create_task(publish_menus(bot, host.menus(), self._timing, self.secrets()))
-        self._resources.push_async_callback(_stop, menus)
-        self._bot, self._poller = bot, poller
-        _log.info("Connected to Telegram as @%s", bot.username)
+        return Receiver(bot, answers, files, self.secrets())
 
     async def listen(self, host: Host) -> None:
         if self._poller is None:
             raise RuntimeError("The Telegram adapter must connect before it listens")
-        await self._poller.run(host)
+        await (asyncio.Event().wait() if self._settings.webhook else self._poller.run(host))
 
     async def deliver(self, outgoing: Outgoing) -> Delivery:
         if self._bot is None:

@@ -2,20 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from telegram import Bot, Document
 from telegram.error import Conflict, InvalidToken, TelegramError
 
-from pbp.api import File, Host, Said, Toast
-from pbp_adapters.telegram.answers import Answers
+from pbp.api import Host
 from pbp_adapters.telegram.errors import describe, wait_asked
-from pbp_adapters.telegram.files import Files
+from pbp_adapters.telegram.receiving import Receiver, is_update
 from pbp_adapters.telegram.settings import TOKEN
 from pbp_adapters.telegram.timing import Backoff, Timing
-from pbp_adapters.telegram.updates import ALLOWED_UPDATES, document_in, to_incoming
+from pbp_adapters.telegram.updates import ALLOWED_UPDATES
 
 _log = logging.getLogger(__name__)
 
@@ -24,14 +20,11 @@ _SHORTEST_EMPTY_POLL = 0.1
 
 
 class Poller:
-    def __init__(
-        self, bot: Bot, answers: Answers, files: Files, timing: Timing, secrets: Sequence[str]
-    ) -> None:
-        self._bot = bot
-        self._answers = answers
-        self._files = files
+    def __init__(self, receiver: Receiver, timing: Timing) -> None:
+        self._receiver = receiver
+        self._bot = receiver.bot
         self._timing = timing
-        self._secrets = secrets
+        self._secrets = receiver.secrets
 
     async def clear_webhook(self) -> None:
         """One attempt is enough: if a webhook remains, polling says so and this is tried again."""
@@ -54,10 +47,8 @@ class Poller:
                 continue
             backoff.reset()
             # The offset has done its work. Kept, it would discard updates if ids restart below it.
-            offset = None
-            for update in updates:
-                await self._hand_over(update, host)
-                offset = update["update_id"] + 1
+            await self._receiver.hand_over(updates, host)
+            offset = updates[-1]["update_id"] + 1 if updates else None
             if not updates:
                 await asyncio.sleep(started + _SHORTEST_EMPTY_POLL - clock())
 
@@ -75,36 +66,10 @@ class Poller:
         )
         if not isinstance(batch, list):
             raise TelegramError("The response is not a list of updates")
-        updates = [
-            update
-            for update in batch
-            if isinstance(update, dict) and isinstance(update.get("update_id"), int)
-        ]
+        updates = list(filter(is_update, batch))
         if batch and not updates:
             raise TelegramError("No update in the response has an id")
         return updates
-
-    async def _hand_over(self, update: dict[str, Any], host: Host) -> None:
-        try:
-            incoming = to_incoming(update, self._bot.bot)
-            document = document_in(update)
-        except Exception as error:
-            reason = describe(error, self._secrets)
-            _log.warning("Skipped update %s, which is unreadable: %s", update["update_id"], reason)
-            incoming = document = None
-        if isinstance(incoming, Said) and document is not None:
-            incoming = await self._with_file(incoming, document, host)
-        toast = Toast() if incoming is None else await host.receive(incoming)
-        query = update.get("callback_query")
-        if isinstance(query, dict) and "id" in query:
-            self._answers.give(str(query["id"]), toast)
-
-    async def _with_file(self, said: Said, document: Document, host: Host) -> Said:
-        name = document.file_name or ""
-        limit = host.takes(name, said.text)
-        if not limit:
-            return said
-        return replace(said, file=File(name, await self._files.fetch(document, limit)))
 
     async def _recover(self, error: Exception) -> None:
         reason = describe(error, self._secrets)

@@ -1,5 +1,6 @@
 """The `PBP_TELEGRAM_*` settings. No complaint repeats a value, since any of them may be a token."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ _ = Domain("telegram")
 TOKEN = "PBP_TELEGRAM_TOKEN"
 API_URL = "PBP_TELEGRAM_API_URL"
 RATE_LIMIT = "PBP_TELEGRAM_RATE_LIMIT"
+WEBHOOK = "PBP_TELEGRAM_WEBHOOK"
+WEBHOOK_PATH = "/telegram"
 OFFICIAL_API_URL = "https://api.telegram.org"
 
 # A server of one's own may hand out any token, so only what would break the URL is refused.
@@ -25,6 +28,13 @@ class Settings:
     token: str = field(repr=False)
     api_url: str
     rate_limit: bool
+    webhook: str = ""
+    """Its URL. With none, updates are polled for."""
+
+    @property
+    def webhook_secret(self) -> str:
+        """From the token, so that every worker has the same one."""
+        return hashlib.sha256(f"webhook:{self.token}".encode()).hexdigest()
 
     @property
     def secrets(self) -> tuple[str, ...]:
@@ -32,6 +42,7 @@ class Settings:
         encoded = quote(self.token, safe="")
         forms = {
             self.token,
+            self.webhook_secret,
             encoded,
             re.sub("%..", lambda escape: escape[0].lower(), encoded),
             quote(self.token, safe=":"),
@@ -40,6 +51,9 @@ class Settings:
         if len(secret_half) >= _SHORTEST_LONE_SECRET:
             forms.add(secret_half)
         return tuple(sorted(forms, key=lambda form: (-len(form), form)))
+
+    def webhook_refused(self, cause: str) -> BadSetting:
+        return BadSetting(_("Telegram refused a webhook at PBP_PUBLIC_URL: {cause}", cause=cause))
 
     def token_refused(self) -> BadSetting:
         if self.api_url == OFFICIAL_API_URL:
@@ -68,10 +82,23 @@ def read_settings(values: Mapping[str, str]) -> Settings | None:
         raise BadSetting(
             _("{setting} must be a server's http:// or https:// address.", setting=API_URL)
         )
-    rate_limit = _value(values, RATE_LIMIT).lower() or "on"
-    if rate_limit not in ("on", "off"):
-        raise BadSetting(_("{setting} must be on or off.", setting=RATE_LIMIT))
-    return Settings(token, api_url, rate_limit == "on")
+    public = _value(values, "PBP_PUBLIC_URL").rstrip("/")
+    if _switch(values, WEBHOOK, "off") and not public:
+        raise BadSetting(
+            _(
+                "{setting} needs PBP_PUBLIC_URL, the https:// address of this server.",
+                setting=WEBHOOK,
+            )
+        )
+    webhook = public + WEBHOOK_PATH if _switch(values, WEBHOOK, "off") else ""
+    return Settings(token, api_url, _switch(values, RATE_LIMIT, "on"), webhook)
+
+
+def _switch(values: Mapping[str, str], name: str, usual: str) -> bool:
+    value = _value(values, name).lower() or usual
+    if value not in ("on", "off"):
+        raise BadSetting(_("{setting} must be on or off.", setting=name))
+    return value == "on"
 
 
 def _value(values: Mapping[str, str], name: str) -> str:

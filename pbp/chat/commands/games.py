@@ -40,6 +40,7 @@ def _read_system(text: str, call: Call) -> tuple[RuleSystem, str]:
                 game=bold(call.draft.game.name),
             )
         )
+    call.desk.ensure_may_found()
     systems = list(call.desk.systems.values())
     known = [Candidate(one, label(one.term), one.term.id, one.term.names) for one in systems]
     if found := find(text, known, prefixes=False):

@@ -1,0 +1,81 @@
+"""Takes updates by webhook, in any worker. One is answered with 200 only once it is committed."""
+
+import asyncio
+import hmac
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+from telegram import Bot
+from telegram.error import BadRequest
+
+from pbp.api import Host
+from pbp_adapters.telegram.errors import describe, wait_asked
+from pbp_adapters.telegram.receiving import Receiver, is_update
+from pbp_adapters.telegram.settings import Settings
+from pbp_adapters.telegram.timing import Backoff, Timing
+from pbp_adapters.telegram.updates import ALLOWED_UPDATES
+
+_log = logging.getLogger(__name__)
+
+_LARGEST_UPDATE = 1_000_000
+
+
+@dataclass
+class Webhook:
+    secret: str
+    host: Host
+    open_receiver: Callable[[], Awaitable[Receiver]]
+    _receiver: Receiver | None = None
+    _opening: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with suppress(ClientDisconnect):
+            await Response(status_code=await self._take(Request(scope, receive)))(
+                scope, receive, send
+            )
+
+    async def _take(self, request: Request) -> int:
+        given = request.headers.get("x-telegram-bot-api-secret-token", "")
+        if request.method != "POST" or not hmac.compare_digest(
+            given.encode(), self.secret.encode()
+        ):
+            return 403
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > _LARGEST_UPDATE:
+                return 413
+        try:
+            update = json.loads(body)
+        except (ValueError, RecursionError):
+            return 400
+        if not is_update(update):
+            return 400
+        async with self._opening:
+            self._receiver = self._receiver or await self.open_receiver()
+        await self._receiver.hand_over([update], self.host)
+        return 200
+
+
+async def set_webhook(bot: Bot, settings: Settings, timing: Timing) -> None:
+    backoff = Backoff(timing)
+    while True:
+        try:
+            await bot.set_webhook(
+                settings.webhook,
+                allowed_updates=ALLOWED_UPDATES,
+                secret_token=settings.webhook_secret,
+            )
+            return
+        except BadRequest as error:
+            raise settings.webhook_refused(describe(error, settings.secrets)) from None
+        except Exception as error:
+            _log.warning(
+                "Could not set the webhook; trying again: %s", describe(error, settings.secrets)
+            )
+            await backoff.wait(wait_asked(error))

@@ -1,0 +1,38 @@
+"""A game in which one person plays both seats, set up by the commands that people would type."""
+
+from starlette.responses import Response
+
+from pbp.api import plain
+from pbp_adapters.web.doors import found
+from pbp_adapters.web.visitor import DEMO_SEAT, DEMO_SESSION, Visitor, page_of, redirect
+from pbp_adapters.web.wording import _
+
+_OPENING = (
+    (False, _("/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1")),
+    (True, _("/scene The gallows at Tombstone")),
+    (True, _("Noon. The noose is around Doc's neck, and the hangman spits on his hands.")),
+    (False, _("Jane lies flat on the stable roof, and rests the barrel on the gutter.")),
+    (True, _("/check Jane spades hard Shoot the rope; +1 Steady rest; +1 Lucky hat")),
+)
+"""Each line, with whether it is the director's."""
+
+
+async def start_demo(visitor: Visitor) -> Response:
+    language, lobby = visitor.language, visitor.host.lobby
+    broken = _("The demo needs the Four Suits rules, which are not installed.")
+    game = await found(visitor, "/newgame four-suits Demo", broken, plain(_("Director"), language))
+    session = visitor.cookies[DEMO_SESSION] = await lobby.enrol(
+        plain(_("Player"), language), language
+    )
+    player = await lobby.guest(session)
+    assert player is not None
+    for directing, line in _OPENING:
+        sender = visitor.sender if directing else player.sender
+        await visitor.say(page_of(sender, game), plain(line, language), sender)
+    return redirect(f"/g/{game}{DEMO_SEAT}")
+
+
+async def is_demo(visitor: Visitor, game: int) -> bool:
+    session, lobby = visitor.request.cookies.get(DEMO_SESSION), visitor.host.lobby
+    player = await lobby.guest(session) if session else None
+    return player is not None and await lobby.is_seated(player.sender, game)

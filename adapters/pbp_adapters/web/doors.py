@@ -1,0 +1,112 @@
+"""The ways in: the front page, a new game, an invitation, and personal and operator's links."""
+
+import secrets
+
+from starlette.responses import Response
+
+from pbp.api import Chat, Phrase
+from pbp_adapters.web.guard import Refused
+from pbp_adapters.web.visitor import DEMO_SESSION, SESSION, Visitor, page_of, redirect
+from pbp_adapters.web.wording import _
+
+_DEAD_LINK = _("That link is wrong, or has been replaced. Ask for a new one.")
+
+
+async def home(visitor: Visitor) -> Response:
+    lobby = visitor.host.lobby
+    listings = await lobby.listings(visitor.sender) if visitor.guest else []
+    games = [
+        (one, _.plural("{count} answer owed", "{count} answers owed", one.waiting))
+        for one in reversed(listings)
+    ]
+    return visitor.page(
+        "home.html", games=games, systems=lobby.systems(), may_found=visitor.may_found
+    )
+
+
+async def create(visitor: Visitor) -> Response:
+    if code := visitor.typed("code"):
+        wrong = _("That code is wrong, or already used. Copy it whole from pbp import.")
+        return redirect(f"/g/{await found(visitor, f'/attach {code}', wrong)}")
+    systems = [term.id for term in visitor.host.lobby.systems()]
+    system = visitor.typed("system") if visitor.typed("system") in systems else systems[0]
+    wrong = _("Go back and name the game, in up to 64 characters that do not start with #, @ or /.")
+    command = f"/newgame {system} {visitor.typed('title')}"
+    return redirect(f"/g/{await found(visitor, command, wrong)}")
+
+
+async def found(visitor: Visitor, command: str, wrong: Phrase, name: str = "") -> int:
+    """Sends a command to a new chat, and gives the game that came of it."""
+    if not visitor.may_found:
+        raise Refused(403, _("Only the host's own link creates games here. Ask them for it."))
+    sender, lobby = await visitor.enrolled(name), visitor.host.lobby
+    before = {one.game for one in await lobby.listings(sender)}
+    await visitor.say(Chat(secrets.token_hex(8)), command)
+    if not (new := {one.game for one in await lobby.listings(sender)} - before):
+        raise Refused(400, wrong)
+    return max(new)
+
+
+async def join(visitor: Visitor) -> Response:
+    lobby = visitor.host.lobby
+    if (listing := await lobby.invitation(visitor.request.path_params["key"])) is None:
+        raise Refused(404, _DEAD_LINK)
+    if not (visitor.guest and await lobby.is_seated(visitor.sender, listing.game)):
+        if visitor.request.method != "POST":
+            return _asking(
+                visitor, _("You are invited to {game}", game=listing.name), "join", named=True
+            )
+        await visitor.say(page_of(await visitor.enrolled(), listing.game), "/start")
+    return redirect(f"/g/{listing.game}")
+
+
+async def enter(visitor: Visitor) -> Response:
+    """It takes a tap, so that a chat's preview of the link signs nobody in."""
+    lobby = visitor.host.lobby
+    if visitor.request.method != "POST":
+        name = visitor.guest.sender.name if visitor.guest else ""
+        warning = _(
+            "This browser is signed in as {name}, and the link takes their place.", name=name
+        )
+        return _asking(visitor, _("Open your games"), "go_on", note=warning if name else None)
+    if (session := await lobby.enter(visitor.request.path_params["key"])) is None:
+        raise Refused(404, _DEAD_LINK)
+    await visitor.sign_in(session)
+    listings = await lobby.listings(visitor.sender)
+    return redirect(f"/g/{listings[0].game}" if len(listings) == 1 else "/")
+
+
+async def operate(visitor: Visitor) -> Response:
+    if not await visitor.host.lobby.is_operators(visitor.request.path_params["key"]):
+        raise Refused(404, _DEAD_LINK)
+    if visitor.request.method != "POST":
+        return _asking(visitor, _("This link lets you create games"), "go_on", named=True)
+    await visitor.host.lobby.empower(await visitor.enrolled())
+    return redirect("/")
+
+
+async def personal_link(visitor: Visitor) -> Response:
+    title = _("The personal link of {name}", name=visitor.sender.name)
+    note = _("Whoever has it is you. Bookmark it, and show it to nobody. It is shown only now.")
+    link, game = await visitor.host.lobby.personal_link(visitor.session), visitor.typed("game")
+    return visitor.page(
+        "link.html",
+        title=title,
+        note=note,
+        link=link,
+        back=f"/g/{game}" if game.isdecimal() else "/",
+    )
+
+
+async def sign_out(visitor: Visitor) -> Response:
+    await visitor.host.lobby.sign_out(visitor.session)
+    visitor.cookies |= {SESSION: "", DEMO_SESSION: ""}
+    return redirect("/")
+
+
+def _asking(
+    visitor: Visitor, title: Phrase, button: str, *, named: bool = False, note: Phrase | None = None
+) -> Response:
+    return visitor.page(
+        "door.html", title=title, button=button, named=named and not visitor.guest, note=note
+    )

@@ -1,0 +1,80 @@
+"""Every address of the web table."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from pbp.api import Asgi, Host, plain
+from pbp_adapters.web import demo, doors, table
+from pbp_adapters.web.guard import Guard, Refused, with_headers
+from pbp_adapters.web.visitor import Visitor
+from pbp_adapters.web.wording import _
+
+Handler = Callable[[Visitor], Awaitable[Response]]
+
+
+async def _missing(visitor: Visitor) -> Response:
+    raise Refused(404, _("There is nothing at that address."))
+
+
+_ROUTES: Sequence[tuple[str, str, Handler]] = (
+    ("GET", "/", doors.home),
+    ("POST", "/games", doors.create),
+    ("POST", "/demo", demo.start_demo),
+    ("GET POST", "/join/{key}", doors.join),
+    ("GET POST", "/me/{key}", doors.enter),
+    ("GET POST", "/operator/{key}", doors.operate),
+    ("POST", "/link", doors.personal_link),
+    ("POST", "/signout", doors.sign_out),
+    ("GET", "/g/{game:int}", table.show),
+    ("GET", "/g/{game:int}/events", table.events),
+    ("GET", "/g/{game:int}/files/{id}", table.download),
+    ("POST", "/g/{game:int}/say", table.say),
+    ("POST", "/g/{game:int}/press", table.press),
+    ("POST", "/g/{game:int}/invite", table.invite),
+    ("GET", "/{path:path}", _missing),
+)
+
+
+def application(host: Host) -> Asgi:
+    guard = Guard(host.site)
+
+    def endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+        async def respond(request: Request) -> Response:
+            visitor = Visitor(host, guard, request)
+            response = await _handled(visitor, handler)
+            await visitor.form.close()
+            for name, value in visitor.cookies.items():
+                guard.set_cookie(response, name, value)
+            return response
+
+        return respond
+
+    static = Mount("/static", StaticFiles(packages=[("pbp_adapters.web", "static")]))
+    routes = (
+        Route(path, endpoint(handler), methods=verbs.split()) for verbs, path, handler in _ROUTES
+    )
+    return with_headers(Starlette(routes=[static, *routes]))
+
+
+async def _handled(visitor: Visitor, handler: Handler) -> Response:
+    try:
+        visitor.guard.admit(visitor.request)
+        if visitor.request.method == "POST":
+            visitor.form = await visitor.guard.form(visitor.request)
+        visitor.guest = await visitor.host.lobby.guest(visitor.session) if visitor.session else None
+        return await handler(visitor)
+    except (HTTPException, ClientDisconnect):
+        refusal = Refused(400, _("That did not get through. Nothing is lost: try again."))
+    except Refused as refused:
+        refusal = refused
+    if table.wants_json(visitor.request.headers):
+        return JSONResponse(
+            {"text": plain(refusal.reason, visitor.language), "refused": True}, refusal.status
+        )
+    return visitor.page("refused.html", status=refusal.status, title=refusal.reason)

@@ -1,0 +1,168 @@
+"""A game's page: showing it, keeping it live, and taking what is written and tapped."""
+
+import asyncio
+import json
+import re
+import secrets
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import quote
+
+from starlette.datastructures import UploadFile
+from starlette.responses import JSONResponse, Response, StreamingResponse
+
+from pbp.api import Chat, File, Phrase, Pressed, Quoted, Toast, View, spaced
+from pbp_adapters.web.demo import is_demo
+from pbp_adapters.web.guard import Refused
+from pbp_adapters.web.pages import table_values
+from pbp_adapters.web.visitor import DEMO_SEAT, Visitor, page_of, redirect
+from pbp_adapters.web.wording import _
+
+_QUIET_SECONDS = 25
+"""Proxies close a stream that is silent for longer. It also bounds a revoked session's life."""
+_SETTLING_SECONDS = 0.05
+_LONGEST_POST = 20_000
+_MOST_STREAMS = 12
+_NO_SEAT = _("You have no seat at that table. Ask its director for an invitation.")
+_streams = Counter[str]()
+
+
+def _game(visitor: Visitor) -> int:
+    game: int = visitor.request.path_params["game"]
+    return game if game < 2**31 else 0
+
+
+async def _view(visitor: Visitor, before: int | None = None) -> View:
+    view = await visitor.host.lobby.view(visitor.sender, _game(visitor), before)
+    if view is None:
+        raise Refused(404, _NO_SEAT)
+    return view
+
+
+async def _seated(visitor: Visitor) -> Chat:
+    if not await visitor.host.lobby.is_seated(visitor.sender, _game(visitor)):
+        raise Refused(404, _NO_SEAT)
+    return page_of(visitor.sender, _game(visitor))
+
+
+async def show(visitor: Visitor) -> Response:
+    asked = visitor.request.query_params.get("before", "")
+    before = int(asked) if re.fullmatch("[0-9]{1,9}", asked) else None
+    view, demo = await _view(visitor, before), await is_demo(visitor, _game(visitor))
+    values: dict[str, Any] = {"game": _game(visitor), "live": before is None, "demo": demo}
+    return visitor.page("table.html", view.language, **values, **table_values(view))
+
+
+async def events(visitor: Visitor) -> Response:
+    """Each event is the page's live parts in full, so a dropped connection misses nothing."""
+    lobby, game, sender = visitor.host.lobby, (await _seated(visitor)).game, visitor.sender
+    if _streams[sender.id] >= _MOST_STREAMS:
+        raise Refused(429, _("That was too many requests. Wait a minute, and try again."))
+
+    async def stream() -> AsyncIterator[str]:
+        sent = ""
+        with lobby.watch(game) as changed, _counted(sender.id):
+            yield "retry: 1500\n\n"
+            while await lobby.guest(visitor.session) and (view := await lobby.view(sender, game)):
+                parts = visitor.render(
+                    "live.html", view.language, game=game, live=True, **table_values(view)
+                )
+                yield f"data: {json.dumps(parts)}\n\n" if parts != sent else ":\n\n"
+                sent = parts
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), _QUIET_SECONDS)
+                await asyncio.sleep(_SETTLING_SECONDS)
+                changed.clear()
+        yield "event: closed\ndata: -\n\n"
+
+    return StreamingResponse(
+        stream(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"}
+    )
+
+
+@contextmanager
+def _counted(account: str) -> Iterator[None]:
+    _streams[account] += 1
+    try:
+        yield
+    finally:
+        _streams[account] -= 1
+        if not _streams[account]:
+            del _streams[account]
+
+
+async def say(visitor: Visitor) -> Response:
+    chat, text, upload = await _seated(visitor), visitor.typed("text"), visitor.form.get("file")
+    if len(text) > _LONGEST_POST:
+        raise Refused(413, _("A post can have 20,000 characters at most. Send it in parts."))
+    if isinstance(upload, UploadFile) and upload.filename:
+        command = "/setting" if ".toml" in upload.filename.lower() else "/sheets"
+        content = await upload.read()
+        fits = len(content) <= visitor.host.takes(upload.filename, command)
+        await visitor.say(chat, command, file=File(upload.filename, content if fits else None))
+    elif text:
+        question = visitor.typed("question")
+        await visitor.say(
+            chat, text, quoted=Quoted(None, question, ours=True) if question else None
+        )
+    return _answered(visitor, Toast())
+
+
+async def press(visitor: Visitor) -> Response:
+    chat, key = (
+        await _seated(visitor),
+        f"{visitor.sender.id}:{visitor.typed('nonce')[:40] or secrets.token_hex(8)}",
+    )
+    return _answered(
+        visitor,
+        await visitor.host.receive(Pressed(key, chat, visitor.sender, visitor.typed("data")[:100])),
+    )
+
+
+def _answered(visitor: Visitor, toast: Toast) -> Response:
+    """The page's script asks for JSON. Without it, the form is an ordinary one."""
+    if wants_json(visitor.request.headers):
+        return JSONResponse({"text": toast.text, "refused": toast.refused})
+    if toast.refused:
+        raise Refused(409, toast.text)
+    return redirect(f"/g/{_game(visitor)}{DEMO_SEAT * visitor.in_demo_seat}#end")
+
+
+def wants_json(headers: Mapping[str, str]) -> bool:
+    return headers.get("accept") == "application/json"
+
+
+async def download(visitor: Visitor) -> Response:
+    """Anything but our own pictures is saved rather than shown."""
+    wanted = visitor.request.path_params["id"]
+    file = next(
+        (one.message.file for one in (await _view(visitor)).story if one.id == wanted), None
+    )
+    if file is None:
+        raise Refused(404, _("That file is no longer kept. Ask for it again."))
+    if file.name.endswith(".png"):
+        return Response(file.content, media_type="image/png")
+    saved = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
+    return Response(file.content, headers=saved, media_type="application/octet-stream")
+
+
+async def invite(visitor: Visitor) -> Response:
+    key = await visitor.host.lobby.invite(visitor.sender, _game(visitor))
+    if key is None:
+        raise Refused(403, _("Only the director can invite."))
+    note: Phrase = _("Anyone who has it can take a seat, and read the story.")
+    if not visitor.host.site.exposed:
+        local = _(
+            "It works only on this machine, until its host sets PBP_HTTP_HOST or PBP_PUBLIC_URL."
+        )
+        note = spaced(note, local)
+    link = f"{visitor.host.site.url}/join/{key}"
+    return visitor.page(
+        "link.html",
+        title=_("Send your players this link"),
+        note=note,
+        link=link,
+        back=f"/g/{_game(visitor)}",
+    )

@@ -1,0 +1,107 @@
+"""One request, and the person who made it."""
+
+import dataclasses
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from pbp.api import Chat, Guest, Host, Said, Sender, supported
+from pbp_adapters.web.guard import CSRF, Guard, Refused
+from pbp_adapters.web.pages import render
+from pbp_adapters.web.wording import _
+
+SESSION, DEMO_SESSION = "pbp_session", "pbp_demo"
+DEMO_SEAT = "?seat=demo"
+_LONGEST_NAME = 64
+
+
+@dataclass
+class Visitor:
+    host: Host
+    guard: Guard
+    request: Request
+    guest: Guest | None = None
+    form: FormData = field(default_factory=FormData)
+    cookies: dict[str, str] = field(default_factory=dict)
+    """Those to set with the response."""
+
+    @property
+    def in_demo_seat(self) -> bool:
+        return self.request.query_params.get("seat") == "demo"
+
+    @property
+    def session(self) -> str:
+        name = DEMO_SESSION if self.in_demo_seat else SESSION
+        return self.cookies.get(name) or self.request.cookies.get(name, "")
+
+    @property
+    def language(self) -> str:
+        tags = (
+            tag.partition(";")[0].strip()
+            for tag in self.request.headers.get("accept-language", "").split(",")
+        )
+        chosen = self.guest.language if self.guest else None
+        return chosen or next(filter(None, map(supported, tags)), "en")
+
+    @property
+    def sender(self) -> Sender:
+        if self.guest is None:
+            raise Refused(
+                401, _("You are not signed in. Open your personal link, or an invitation.")
+            )
+        return dataclasses.replace(self.guest.sender, language=self.language)
+
+    @property
+    def may_found(self) -> bool:
+        return not self.guard.is_exposed(self.request) or bool(self.guest and self.guest.founder)
+
+    def typed(self, name: str) -> str:
+        value = self.form.get(name, "")
+        return value.replace("\r\n", "\n").strip() if isinstance(value, str) else ""
+
+    async def enrolled(self, name: str = "") -> Sender:
+        """Whoever is signed in, or else a new person with the name that they typed."""
+        if self.guest is None:
+            name = name or " ".join(self.typed("name").split())
+            if not 0 < len(name) <= _LONGEST_NAME:
+                raise Refused(400, _("Go back and give your name, in up to 64 characters."))
+            await self.sign_in(await self.host.lobby.enrol(name, self.language))
+        return self.sender
+
+    async def sign_in(self, session: str) -> None:
+        self.cookies[SESSION], self.guest = session, await self.host.lobby.guest(session)
+
+    async def say(self, chat: Chat, text: str, sender: Sender | None = None, **more: Any) -> None:
+        """A form that is sent twice carries the same nonce, and so counts once."""
+        sender, nonce = sender or self.sender, self.typed("nonce")[:40] or secrets.token_hex(8)
+        key = (
+            f"{sender.id}:{nonce}:{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]}"
+        )
+        await self.host.receive(Said(key, chat, sender, text, key, addressed=True, **more))
+
+    def render(self, template: str, language: str = "", **values: object) -> str:
+        csrf = self.request.cookies.get(CSRF) or self.cookies.setdefault(
+            CSRF, secrets.token_urlsafe(24)
+        )
+        seat = DEMO_SEAT if self.in_demo_seat else ""
+        return render(
+            template, language or self.language, guest=self.guest, csrf=csrf, seat=seat, **values
+        )
+
+    def page(
+        self, template: str, language: str = "", status: int = 200, **values: object
+    ) -> Response:
+        return HTMLResponse(self.render(template, language, **values), status)
+
+
+def redirect(path: str) -> Response:
+    return RedirectResponse(path, 303)
+
+
+def page_of(sender: Sender, game: int) -> Chat:
+    return Chat(sender.id, private=True, game=game)

@@ -1,0 +1,78 @@
+"""The gettext domain of the web table, and the words of its templates."""
+
+from pbp.api import Domain
+
+_ = Domain("web")
+
+WORDS = {
+    "tagline": _("Role-playing by post: a few friends, a few messages a day."),
+    "try_demo": _("Try the demo"),
+    "demo_hint": _("Play both seats of one check. It takes a minute."),
+    "your_games": _("Your games"),
+    "new_game": _("Direct a new game"),
+    "game_name": _("Name of the game"),
+    "your_name": _("Your name"),
+    "rules": _("Rules"),
+    "create": _("Create the game"),
+    "imported": _("I have the code of an imported game"),
+    "code": _("Code"),
+    "bring": _("Bring it here"),
+    "invited_only": _("To play here, open the invitation that your director sent you."),
+    "join": _("Take a seat"),
+    "go_on": _("Continue"),
+    "home": _("All my games"),
+    "skip": _("Skip to writing"),
+    "story": _("Story"),
+    "sheet": _("Sheet"),
+    "table": _("Table"),
+    "earlier": _("Earlier"),
+    "latest": _("Back to the latest"),
+    "waiting": _("Waiting for you"),
+    "optional": _("Optional"),
+    "only_you": _("not for the whole table"),
+    "undone": _("Undone"),
+    "blank_story": _("Nothing has been written yet."),
+    "no_sheet": _("You have no character yet."),
+    "write": _("Write a post, or a /command"),
+    "post": _("Post"),
+    "answer": _("Answer"),
+    "your_answer": _("Your answer"),
+    "shortcuts": _("Shortcuts"),
+    "invite": _("Invite players"),
+    "invite_hint": _("Makes a new invitation link. Any earlier one stops working."),
+    "my_link": _("Get my personal link"),
+    "my_link_hint": _(
+        "It is your only way back in from another browser. A new one signs all others out."
+    ),
+    "save_link": _(
+        "There are no passwords here. Save your personal link, so that you can come back."
+    ),
+    "sign_out": _("Sign out"),
+    "upload": _("Send a file of characters, or a setting"),
+    "send_file": _("Send the file"),
+    "copy": _("Copy"),
+    "copied": _("Copied."),
+    "back": _("Back to the game"),
+    "offline": _("The connection dropped. Trying again…"),
+    "failed": _("That did not get through. Nothing is lost: try again."),
+    "to_player": _("Switch to the player's seat"),
+    "to_director": _("Switch to the director's seat"),
+}
+DIRECTING = (
+    (_("Ask for a check"), "/check"),
+    (_("Scene"), "/scene"),
+    (_("Non-player character"), "/npc"),
+    (_("Fight"), "/fight"),
+    (_("Undo"), "/undo"),
+)
+JOINING = ((_("Make my character"), "/character"),)
+PLAYING = ((_("Attack"), "/attack"), (_("Whisper"), "/whisper"))
+ANYONE = ((_("Dice"), "/roll"), (_("Help"), "/help"))
+KEEPING = (
+    (_("Search"), "/search"),
+    (_("Notes"), "/notes"),
+    (_("Export"), "/export"),
+    (_("Luck and pace"), "/stats"),
+    (_("Settings"), "/settings"),
+    (_("Language"), "/language mine"),
+)

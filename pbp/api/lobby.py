@@ -1,0 +1,118 @@
+"""For a platform with no server but ours, such as a web page: who people are, and what they see.
+
+A key is an unguessable string, of which only the hash is stored.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from pbp.api.adapter import Delivery, Outgoing
+from pbp.api.incoming import Sender
+from pbp.chat.message import Message
+from pbp.game.words import Term
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where the HTTP server is reached."""
+
+    url: str
+    exposed: bool
+    """From beyond this machine."""
+
+
+@dataclass(frozen=True)
+class Guest:
+    sender: Sender
+    language: str | None
+    """The one that they chose, if they did."""
+    founder: bool
+    """They have come in by the operator's link."""
+    has_link: bool
+
+
+@dataclass(frozen=True)
+class Listing:
+    game: int
+    name: str
+    waiting: int = 0
+    """How many answers they owe there."""
+
+
+@dataclass(frozen=True)
+class Shown:
+    id: str
+    kind: str
+    """In the story: post, whisper, note, scene, result, told, or reply for a delivered message.
+    Among the cards: about, tracker, owed, offer or sheet."""
+    message: Message
+    at: datetime | None = None
+    byline: str = ""
+    mine: bool = False
+    private: bool = False
+    undone: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    """All that one person may see of a game just now."""
+
+    name: str
+    language: str
+    """The reader's."""
+    story_language: str
+    directs: bool
+    plays: bool
+    story: Sequence[Shown]
+    earlier: int | None
+    """The `before` that gives the page before this one, if there is one."""
+    cards: Sequence[Shown]
+    awaited: Sequence[str]
+    """The others whom the table is waiting for."""
+
+
+class Lobby(Protocol):
+    def systems(self) -> Sequence[Term]: ...
+
+    async def enrol(self, name: str, language: str) -> str:
+        """Makes a new person, and gives the key of their session."""
+
+    async def guest(self, session: str) -> Guest | None: ...
+
+    async def sign_out(self, session: str) -> None: ...
+
+    async def personal_link(self, session: str) -> str:
+        """Their earlier link, and every other session of theirs, stops working."""
+
+    async def enter(self, personal_key: str) -> str | None:
+        """Exchanges the key of a personal link for that of a session."""
+
+    async def operator_key(self) -> str:
+        """Any earlier one stops working."""
+
+    async def is_operators(self, key: str) -> bool: ...
+
+    async def empower(self, sender: Sender) -> None:
+        """Makes them a founder."""
+
+    async def listings(self, sender: Sender) -> Sequence[Listing]: ...
+
+    async def invite(self, sender: Sender, game: int) -> str | None:
+        """A key in place of any earlier one, or None unless they direct the game."""
+
+    async def invitation(self, key: str) -> Listing | None: ...
+
+    async def is_seated(self, sender: Sender, game: int) -> bool: ...
+
+    async def view(self, sender: Sender, game: int, before: int | None = None) -> View | None:
+        """None unless they have a seat there."""
+
+    def watch(self, game: int) -> AbstractContextManager[asyncio.Event]:
+        """The event is set whenever the game may read differently."""
+
+    async def keep(self, outgoing: Outgoing) -> Delivery:
+        """Delivers a message to the views of its chat's readers."""

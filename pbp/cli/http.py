@@ -1,0 +1,153 @@
+"""The one HTTP server: health, metrics, and whatever the adapters serve."""
+
+import asyncio
+import hmac
+import os
+import re
+import socket
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import uvicorn
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from pbp.api.adapter import BadSetting
+from pbp.api.lobby import Site
+from pbp.cli.settings import value_of
+from pbp.game.text import _
+from pbp.service import metrics
+from pbp.service.engine import Engine
+from pbp.store import outbox
+
+HOST, PORT, PUBLIC_URL, METRICS_TOKEN = (
+    "PBP_HTTP_HOST",
+    "PBP_HTTP_PORT",
+    "PBP_PUBLIC_URL",
+    "PBP_METRICS_TOKEN",
+)
+_HEALTH_SECONDS = 3
+
+
+class Listening(NamedTuple):
+    socket: socket.socket
+    site: Site
+
+
+class PortTaken(BadSetting):
+    """The default port, which nobody asked for."""
+
+
+def listen(settings: Mapping[str, str]) -> Listening:
+    host, port = value_of(settings, HOST) or "127.0.0.1", value_of(settings, PORT) or "8000"
+    public = value_of(settings, PUBLIC_URL).rstrip("/")
+    if not re.fullmatch("[0-9]{1,5}", port) or int(port) > 65535:
+        raise BadSetting(_("{setting} must be a number from 0 to 65535.", setting=PORT))
+    if public and not re.fullmatch(r"https?://[\w.:\[\]-]+", public):
+        raise BadSetting(
+            _("{setting} must look like https://example.org, with no path.", setting=PUBLIC_URL)
+        )
+    try:
+        family, _kind, _protocol, _name, address = socket.getaddrinfo(
+            host.strip("[]"), int(port), type=socket.SOCK_STREAM
+        )[0]
+        bound = socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        unasked = not value_of(settings, HOST) and not value_of(settings, PORT)
+        errno = getattr(error, "errno", None) or 0
+        raise (PortTaken if unasked else BadSetting)(
+            _(
+                "Cannot listen on {host}:{port}: {cause}. Change PBP_HTTP_PORT or PBP_HTTP_HOST.",
+                host=host,
+                port=port,
+                cause=os.strerror(errno) if errno > 0 else type(error).__name__,
+            )
+        ) from None
+    bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    ip, number = ip_address(bound.getsockname()[0].partition("%")[0]), bound.getsockname()[1]
+    shown = "localhost" if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else ip
+    local = urlsplit(public).hostname in (None, "localhost", "127.0.0.1", "::1")
+    return Listening(
+        bound, Site(public or f"http://{shown}:{number}", not (ip.is_loopback and local))
+    )
+
+
+@dataclass(frozen=True)
+class Router:
+    engine: Engine
+    apps: Mapping[str, ASGIApp]
+    """By exact path. The empty one takes all the rest."""
+    metrics_token: str
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]
+        app = self.apps.get(path) or self.apps.get("") or Response(status_code=404)
+        if path == "/healthz":
+            app = await self._health()
+        elif path == "/metrics":
+            app = await self._metrics(Request(scope))
+        await app(scope, receive, send)
+
+    async def _health(self) -> Response:
+        engine = self.engine
+        try:
+            async with asyncio.timeout(_HEALTH_SECONDS):
+                await engine.transact(lambda work: None)
+        except TimeoutError:
+            return JSONResponse({"database": False, "leader": engine.leading}, 503)
+        return JSONResponse(
+            {"database": True, "leader": engine.leading, "adapters": engine.connected}
+        )
+
+    async def _metrics(self, request: Request) -> Response:
+        """Open only to this machine, unless a token is set."""
+        given = request.headers.get("authorization", "").encode()
+        allowed = not self.engine.site.exposed and "x-forwarded-for" not in request.headers
+        if self.metrics_token:
+            allowed = hmac.compare_digest(given, f"Bearer {self.metrics_token}".encode())
+        if not allowed:
+            return Response(status_code=403)
+        metrics.LEADER.set(self.engine.leading)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_HEALTH_SECONDS):
+                for status, count in (
+                    await self.engine.transact(lambda w: outbox.sizes(w.db))
+                ).items():
+                    metrics.OUTBOX.labels(status).set(count)
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+
+async def serve_http(router: Router, bound: socket.socket) -> None:
+    """Without uvicorn's own loop, which takes the signals and wakes ten times a second.
+
+    There is no access log, because links hold keys.
+    """
+    config = uvicorn.Config(
+        router,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        date_header=False,
+        ws="none",
+        interface="asgi3",
+    )
+    config.load()
+    server = uvicorn.Server(config)
+    server.lifespan = config.lifespan_class(config)
+    await server.startup([bound])
+    try:
+        await asyncio.Event().wait()
+    finally:
+        for listener in server.servers:
+            listener.close()
+        for connection in list(server.server_state.connections):
+            connection.transport.close()
+        if server.server_state.tasks:
+            await asyncio.wait(server.server_state.tasks, timeout=1)

@@ -1,0 +1,209 @@
+"""The `Lobby` that an adapter is given: sessions, invitations and kept messages."""
+
+import asyncio
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from pbp.api.adapter import Delivered, Delivery, Gone, Outgoing
+from pbp.api.incoming import Sender
+from pbp.api.lobby import Guest, Listing, View
+from pbp.chat.system import RuleSystem
+from pbp.game.flows import owed_by
+from pbp.game.words import Term
+from pbp.service import mail
+from pbp.service.reach import recognise
+from pbp.service.sitting import Sitting, load_by_id, sittings_of
+from pbp.service.viewing import view_for
+from pbp.service.work import Transact, Work
+from pbp.store import games, kept, keys, people
+from pbp.store.address import Address
+from pbp.store.kept import Kept
+from pbp.store.keys import KeyKind, KeyRow
+from pbp.store.people import AccountRow, PersonRow
+
+SESSION_LIFE = timedelta(days=400)
+"""The longest that browsers keep a cookie."""
+_NOT_KEPT = "-"
+
+
+@dataclass
+class Watchers:
+    _events: defaultdict[int, set[asyncio.Event]] = field(default_factory=lambda: defaultdict(set))
+
+    @contextmanager
+    def watch(self, game: int) -> Iterator[asyncio.Event]:
+        self._events[game].add(event := asyncio.Event())
+        try:
+            yield event
+        finally:
+            self._events[game].discard(event)
+            if not self._events[game]:
+                del self._events[game]
+
+    def wake(self, changed: Iterable[int] | None) -> None:
+        """None stands for every game."""
+        for game in list(self._events) if changed is None else changed:
+            for event in self._events.get(game, ()):
+                event.set()
+
+
+@dataclass(frozen=True)
+class Reception:
+    adapter: str
+    transact: Transact
+    watchers: Watchers
+    installed: Mapping[str, RuleSystem]
+
+    def systems(self) -> Sequence[Term]:
+        return [system.term for system in self.installed.values()]
+
+    async def enrol(self, name: str, language: str) -> str:
+        def job(work: Work) -> str:
+            id = secrets.token_hex(8)
+            person, _opened = recognise(work, self.adapter, Sender(id, name, None, language, id))
+            return _session(work, person.id)
+
+        return await self.transact(job)
+
+    async def guest(self, session: str) -> Guest | None:
+        def job(work: Work) -> Guest | None:
+            person = _holder(work, KeyKind.SESSION, session)
+            if person is None or (account := person.on(self.adapter)) is None:
+                return None
+            held = keys.kinds_of(work.db, person.id)
+            sender = Sender(account.id, person.name, private_chat=account.id)
+            return Guest(sender, person.language, KeyKind.FOUNDER in held, KeyKind.PERSONAL in held)
+
+        return await self.transact(job)
+
+    async def sign_out(self, session: str) -> None:
+        await self.transact(lambda work: keys.discard(work.db, KeyKind.SESSION, session))
+
+    async def personal_link(self, session: str) -> str:
+        def job(work: Work) -> str:
+            person = _holder(work, KeyKind.SESSION, session)
+            if person is None or work.entrance is None:
+                return ""
+            keys.revoke(work.db, KeyKind.SESSION, person.id, sparing=session)
+            keys.revoke(work.db, KeyKind.PERSONAL, person.id)
+            return work.entrance.url + keys.issue(work.db, KeyRow(KeyKind.PERSONAL, person.id))
+
+        return await self.transact(job)
+
+    async def enter(self, personal_key: str) -> str | None:
+        def job(work: Work) -> str | None:
+            person = _holder(work, KeyKind.PERSONAL, personal_key)
+            if person is not None and person.on(self.adapter) is None:
+                id = secrets.token_hex(8)
+                people.add_account(work.db, person, AccountRow(self.adapter, id, None, id))
+            return _session(work, person.id) if person else None
+
+        return await self.transact(job)
+
+    async def operator_key(self) -> str:
+        def job(work: Work) -> str:
+            keys.revoke(work.db, KeyKind.OPERATOR)
+            return keys.issue(work.db, KeyRow(KeyKind.OPERATOR))
+
+        return await self.transact(job)
+
+    async def is_operators(self, key: str) -> bool:
+        return bool(await self.transact(lambda w: keys.find(w.db, KeyKind.OPERATOR, key, w.now)))
+
+    async def empower(self, sender: Sender) -> None:
+        def job(work: Work) -> None:
+            if person := people.by_account(work.db, self.adapter, sender.id):
+                keys.issue(work.db, KeyRow(KeyKind.FOUNDER, person.id))
+
+        await self.transact(job)
+
+    async def listings(self, sender: Sender) -> Sequence[Listing]:
+        def job(work: Work) -> list[Listing]:
+            person = people.by_account(work.db, self.adapter, sender.id)
+            return [
+                Listing(
+                    one.id, one.row.name, len(owed_by(one.state, one.member_of(person.id) or 0))
+                )
+                for one in (sittings_of(work, person) if person else ())
+                if person
+            ]
+
+        return await self.transact(job)
+
+    async def invite(self, sender: Sender, game: int) -> str | None:
+        def job(work: Work) -> str | None:
+            seat = self._seat(work, sender, game)
+            if seat is None or not seat[0].state.directs(seat[1]):
+                return None
+            keys.revoke(work.db, KeyKind.INVITATION, game=game)
+            return keys.issue(work.db, KeyRow(KeyKind.INVITATION, game=game))
+
+        return await self.transact(job)
+
+    async def invitation(self, key: str) -> Listing | None:
+        def job(work: Work) -> Listing | None:
+            found = keys.find(work.db, KeyKind.INVITATION, key, work.now)
+            row = games.by_id(work.db, found.game) if found and found.game else None
+            return Listing(row.id, row.name) if row else None
+
+        return await self.transact(job)
+
+    async def is_seated(self, sender: Sender, game: int) -> bool:
+        def job(work: Work) -> bool:
+            person = people.by_account(work.db, self.adapter, sender.id)
+            return person is not None and game in people.games_of(work.db, person.id)
+
+        return await self.transact(job)
+
+    async def view(self, sender: Sender, game: int, before: int | None = None) -> View | None:
+        def job(work: Work) -> View | None:
+            seat = self._seat(work, sender, game)
+            page = Address(self.adapter, sender.id, str(game))
+            return view_for(*seat, page, before) if seat else None
+
+        return await self.transact(job)
+
+    def watch(self, game: int) -> AbstractContextManager[asyncio.Event]:
+        return self.watchers.watch(game)
+
+    async def keep(self, outgoing: Outgoing) -> Delivery:
+        message = outgoing.message
+        if message.in_view or outgoing.replaces == _NOT_KEPT:
+            return Delivered(outgoing.replaces or _NOT_KEPT)
+
+        def job(work: Work) -> Delivery:
+            home = (
+                None
+                if outgoing.chat.private
+                else games.at(work.db, Address(self.adapter, outgoing.chat.id))
+            )
+            game = outgoing.game or int(outgoing.chat.thread or 0) or (home.id if home else None)
+            work.changed.update([game] if game else [])
+            if outgoing.replaces is None:
+                row = Kept(outgoing.key, work.now, outgoing.chat.id, mail.pack(message))
+                kept.put(work.db, row, self.adapter, game)
+            elif not kept.rewrite(work.db, int(outgoing.replaces), mail.pack(message)):
+                return Gone()
+            return Delivered(outgoing.replaces or str(outgoing.key))
+
+        return await self.transact(job)
+
+    def _seat(self, work: Work, sender: Sender, game: int) -> tuple[Sitting, int] | None:
+        person = people.by_account(work.db, self.adapter, sender.id)
+        sitting = load_by_id(work, game) if person else None
+        if person is None or sitting is None or not sitting.has_present(person.id):
+            return None
+        return sitting, sitting.member_of(person.id) or 0
+
+
+def _holder(work: Work, kind: KeyKind, key: str) -> PersonRow | None:
+    found = keys.find(work.db, kind, key, work.now)
+    return people.by_id(work.db, found.person) if found and found.person else None
+
+
+def _session(work: Work, person: int) -> str:
+    return keys.issue(work.db, KeyRow(KeyKind.SESSION, person, expires=work.now + SESSION_LIFE))

@@ -1,0 +1,58 @@
+"""The `Host` that one adapter is given."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pbp.api.adapter import CommandMenu, Suggestion, Toast
+from pbp.api.incoming import Chat, Incoming, Sender
+from pbp.api.lobby import Lobby, Site
+from pbp.chat.commands.settings import setting
+from pbp.chat.commands.sheet_files import sheets
+from pbp.chat.dispatch import lookup
+from pbp.chat.sheet_files.reading import is_sheet_file
+from pbp.chat.typed import split_command
+from pbp.game import limits
+from pbp.service.command_menus import command_menus
+from pbp.service.lobby import Reception
+from pbp.service.suggesting import suggest
+
+if TYPE_CHECKING:
+    from pbp.service.engine import Engine
+
+
+@dataclass(frozen=True)
+class Port:
+    engine: Engine
+    adapter: str
+
+    @property
+    def site(self) -> Site:
+        return self.engine.site
+
+    @property
+    def lobby(self) -> Lobby:
+        engine = self.engine
+        return Reception(self.adapter, engine.transact, engine.watchers, engine.systems)
+
+    async def receive(self, incoming: Incoming) -> Toast:
+        return await self.engine.intake.receive(self.adapter, incoming)
+
+    def takes(self, file_name: str, text: str) -> int:
+        command = split_command(text)
+        if lookup(command[0], [sheets]) if command else is_sheet_file(file_name):
+            return limits.SHEET_FILE
+        named = command and lookup(command[0], [setting])
+        return limits.SETTING_FILE if named or ".toml" in file_name.lower() else 0
+
+    async def suggest(
+        self, chat: Chat, sender: Sender, command: str, text: str
+    ) -> Sequence[Suggestion]:
+        return await self.engine.transact(
+            lambda work: suggest(work, self.adapter, chat, sender, command, text)
+        )
+
+    def menus(self) -> Sequence[CommandMenu]:
+        return command_menus(self.engine.systems.values())

@@ -1,0 +1,88 @@
+"""Draws one person's page of a game: the story, the replies that they got, and the live cards."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from pbp.api.lobby import Shown, View
+from pbp.chat.language import plain
+from pbp.chat.notes import Button, Invoke, Note
+from pbp.chat.views.characters import word_sheet
+from pbp.chat.views.story import word_body, word_byline
+from pbp.game.characters import Character, played_by
+from pbp.game.checks.check import Check
+from pbp.game.flows import Prompt, addressees
+from pbp.game.state import Game
+from pbp.game.story import Entry
+from pbp.service import mail
+from pbp.service.cards import message_of
+from pbp.service.sitting import Sitting
+from pbp.service.story import shelf_of
+from pbp.store import kept, story
+from pbp.store.address import Address
+
+_PAGE, _REPLIES, _WITH_BUTTONS = 60, 12, 6
+
+
+def view_for(sitting: Sitting, member: int, page: Address, before: int | None) -> View:
+    page = page._replace(reader=sitting.seats[member].person.id)
+    state, language, scene = sitting.state, sitting.language_at(page), sitting.scene()
+    entries = story.newest(sitting.work.db, shelf_of(sitting, member), _PAGE + 1, before=before)
+    earlier, entries = entries[-_PAGE].number if entries[_PAGE:] else None, entries[-_PAGE:]
+    fresh = entries[-_WITH_BUTTONS:] if before is None else []
+    told = [_told(sitting, one, member, language, with_buttons=one in fresh) for one in entries]
+    replies = _replies(sitting, page, entries[0].at if earlier else None) if before is None else []
+    owed = (prompt for prompt in state.all(Prompt) if prompt.owed and not prompt.secret)
+    others = {one for prompt in owed for one in addressees(state, prompt)} - {member}
+    return View(
+        sitting.row.name,
+        language,
+        state.game.language,
+        state.directs(member),
+        bool(played_by(state, member)),
+        sorted([*told, *replies], key=lambda one: one.at or scene.now),
+        earlier,
+        list(_cards(sitting, member, page)),
+        [scene.people[one].name for one in sorted(others)],
+    )
+
+
+def _told(
+    sitting: Sitting, entry: Entry, member: int, language: str, *, with_buttons: bool
+) -> Shown:
+    names = {number: seat.person.name for number, seat in sitting.seats.items()}
+    buttons = [
+        Button(label, Invoke(name, text)) for label, name, text in entry.offers * with_buttons
+    ]
+    message = mail.compose(Note(word_body(entry, names), [buttons]), language, sitting.id)
+    byline = plain(word_byline(entry, names) or "", language)
+    flags = (entry.author == member, bool(entry.readers), entry.undone)
+    return Shown(f"e{entry.number}", entry.kind.value, message, entry.at, byline, *flags)
+
+
+def _replies(sitting: Sitting, page: Address, since: datetime | None) -> list[Shown]:
+    chats = [page.chat, *[sitting.row.table.chat] * (sitting.row.adapter == page.adapter)]
+    rows = kept.newest(sitting.work.db, page.adapter, chats, sitting.id, _REPLIES)
+    return [
+        Shown(f"r{row.id}", "reply", mail.unpack(row.body), row.at, private=row.chat == page.chat)
+        for row in rows
+        if since is None or row.at >= since
+    ]
+
+
+def _cards(sitting: Sitting, member: int, page: Address) -> Iterator[Shown]:
+    state, language = sitting.state, sitting.language_at(page)
+    mine = [one for one in state.all(Prompt) if member in addressees(state, one)]
+    asked = {getattr(one.question, "check", None) for one in mine}
+    public = [one for one in state.documents.values() if not isinstance(one, Prompt)]
+    for document in (*sorted(public, key=lambda one: (one.id, one.key)), *mine):
+        repeated = isinstance(document, Check) and document.id in asked
+        if not repeated and (message := message_of(sitting, document, page)):
+            kind = "about" if isinstance(document, Game) else "tracker"
+            if isinstance(document, Prompt):
+                kind = "owed" if document.owed else "offer"
+            yield Shown(re.sub(r"\W", "-", document.key), kind, message)
+    cast = state.all(Character) if state.directs(member) else played_by(state, member)
+    for character in cast:
+        sheet = mail.compose(Note(word_sheet(sitting.scene(), character)), language)
+        yield Shown(f"sheet-{character.id}", "sheet", sheet)
