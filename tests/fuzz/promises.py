@@ -1,0 +1,227 @@
+"""What each parser promises of any input. Hypothesis and the fuzzer both try to break these."""
+
+import io
+import json
+from contextlib import suppress
+from datetime import timedelta
+
+from sqlalchemy import func, select
+
+from pbp.archive.importing import restore
+from pbp.archive.json_reader import open_archive
+from pbp.archive.verifying import verify
+from pbp.chat.command import Unsure
+from pbp.chat.durations import parse_duration
+from pbp.chat.language import languages, plain
+from pbp.chat.sheet_files.casting import cast
+from pbp.chat.sheet_files.document import write_document
+from pbp.chat.sheet_files.reading import read_file
+from pbp.chat.sheet_files.vocabulary import Vocabulary
+from pbp.chat.taps import read_tap
+from pbp.chat.typed import decode_file
+from pbp.game import limits
+from pbp.game.dice import Dice, Script
+from pbp.game.draft import Draft
+from pbp.game.text import Refusal
+from pbp.store import schema
+from tests.support.table import START, SYSTEMS
+
+OPENINGS = {
+    "four-suits": """
+        ana> /character Jane spades 3 hearts 2
+        bob> /character Doc clubs 1
+        marta> /npc Thug x2 spades 1; knife
+        marta> /condition Doc; Poisoned -1 3 days
+        marta> /wound Doc 1 lethal
+    """,
+    "deadlands": """
+        ana> /archetype gunslinger Jane
+        bob> /character Doc deftness 3d8
+        marta> /npc Thug x2
+        marta> /award Jane white
+        marta> /wound Doc 1 guts
+    """,
+}
+UNDER_WAY = """
+    ana (private)> /timezone Madrid
+    ana (private)> /quiet 22:00-8:00
+    ana (private)> /digest 9:00
+    ana> Jane waits.
+    marta> /deadline 3d
+    marta (private)> /whisper Jane Run.
+    ana> /roll 2d6
+    marta> /check Doc climb
+    bob> [Roll]
+    marta> /check Jane climb; +1 Rope
+    marta> /fight Jane, Thug
+"""
+PLAYING_ON = """
+    ana (private)> /pending
+    ana> /sheet Jane
+    bob> /recap
+    ana> Jane runs.
+    marta> /undo
+    marta> /skip Jane
+    marta> /check Doc climb
+    ana> /roll d6
+    :wait 4d
+    marta> /stats
+"""
+ODD_VALUES = (
+    *(None, True, False, 0, 1, 2, 3, -1, 99, 2**31, 2**63, 10**30, 1.5),
+    *("", "x", "\0", "\x019\x02", "{x}", "es", "+99:99", "x" * 600),
+    *("0001-01-01T00:00:00Z", "9999-12-31T23:59:59Z", "2026-03-02T12:00:00"),
+    *("PT0S", "-P1D", "P999999999D", "09:00:00Z"),
+    *([], [0], [99], [[]], {}, {"x": 1}, {"$": "tally/1", "id": 0}),
+)
+DROP, REPEAT = object(), object()
+EDITS = (DROP, REPEAT, *ODD_VALUES)
+
+
+def readable(phrase):
+    for language in languages():
+        assert plain(phrase, language).encode().strip()
+
+
+def places(value, path=()):
+    """The path to every value inside a JSON document."""
+    inside = value.items() if isinstance(value, dict) else ()
+    for key, item in enumerate(value) if isinstance(value, list) else inside:
+        yield (*path, key)
+        yield from places(item, (*path, key))
+
+
+def edited(text, edits):
+    """Each edit is a path, or a number that picks one, and one of `EDITS`."""
+    document = json.loads(text)
+    for place, value in edits:
+        if isinstance(place, int):
+            every = list(places(document))
+            place = every[place % len(every)]
+        holder = document
+        for key in place[:-1]:
+            holder = holder[key]
+        if value is DROP:
+            del holder[place[-1]]
+        elif value is not REPEAT:
+            holder[place[-1]] = json.loads(json.dumps(value))
+        elif isinstance(holder, list):
+            holder.insert(place[-1], holder[place[-1]])
+    return json.dumps(document).encode()
+
+
+def _offers_a_choice(unsure):
+    assert len({answer for _label, answer in unsure.answers}) > 1
+
+
+def duration(text):
+    try:
+        span, rest = parse_duration(text, ["es"])
+    except Refusal as refusal:
+        readable(refusal.reason)
+    except Unsure as unsure:
+        _offers_a_choice(unsure)
+    else:
+        assert timedelta(seconds=1) <= span <= timedelta(days=36_500)
+        assert text.endswith(rest)
+        assert rest != text
+
+
+def _rows(db):
+    return [
+        db.scalar(select(func.count()).select_from(one)) for one in schema.metadata.sorted_tables
+    ]
+
+
+class Game:
+    """A game under way, against which each input is tried afresh."""
+
+    def __init__(self, table, system):
+        self.system, self._table = SYSTEMS[system], table
+        with table.at(table.empty):
+            table.play(f"marta> /newgame {system} Tombstone")
+            table.play(f":dice {'2 3 4 ' * 20}\n:cards AS KH 9D 4C 3S 2H")
+            table.play(OPENINGS[system] + UNDER_WAY)
+            self.exported = table.export("json")
+            table.fix_seeds(b"promises")
+            self._saved, self._state = table.save(), table.state
+            self._button = table.button("ana", "Rope")
+        self._words = Vocabulary(self.system, self._state)
+
+    def draft(self):
+        return Draft(self._state, 1, START, Dice({}, Script()))
+
+    def command(self, who, line, *, private=False):
+        with self._table.at(self._saved) as table:
+            heard = table.hear(table.terminal.say(who, f"/{line}", private=private))
+            for shown in heard.shown:
+                assert shown.message.text.encode() or shown.message.file
+            table.assert_log_is_the_truth()
+            return heard
+
+    def button(self, who, data):
+        """A refused tap changes nothing, and one that is no button's is refused."""
+        with self._table.at(self._saved) as table:
+            before = table.events
+            heard = table.tap(self._button, by=who, data=data or " ")
+            refused = heard.toast.startswith("✗")
+            assert refused or read_tap(data)
+            assert not refused or table.events == before
+
+    def sheet_file(self, content):
+        """What is read can be written as our own JSON, which reads back the same."""
+        draft = self.draft()
+        try:
+            entries = read_file(content, self._words).entries
+            for entry in entries:
+                cast(draft, self.system, entry, None if entry.npc else 2)
+        except Refusal as refusal:
+            readable(refusal.reason)
+            return None
+        assert 0 < len(entries) <= limits.CHARACTERS
+        assert all(0 < len(entry.name) <= limits.NAME for entry in entries)
+        written = write_document(entries, self.system)
+        again = read_file(written.encode(), self._words).entries
+        assert write_document(again, self.system) == written
+        return entries
+
+    def setting_file(self, content):
+        """What is taken is handed out as a file that a game would take too."""
+        draft, other = self.draft(), self.draft()
+        try:
+            self.system.load_setting(draft, decode_file(content))
+        except Refusal as refusal:
+            readable(refusal.reason)
+            return None
+        handed_out = self.system.setting_file(draft)
+        self.system.load_setting(other, decode_file(handed_out.encode()))
+        assert self.system.setting_file(other) == handed_out
+        return handed_out
+
+    def export(self, content):
+        """Whether it was imported. If so it plays on, and its own export can be imported."""
+        try:
+            archive = open_archive(io.BytesIO(content))
+        except Refusal as refusal:
+            readable(refusal.reason)
+            return False
+        with suppress(Refusal):
+            for fault in verify(archive).faults:
+                readable(fault)
+        with self._table.at(self._table.empty) as table:
+            run = table.database.run_blocking
+            before = run(_rows)
+            try:
+                _id, code = run(lambda db: restore(db, archive, SYSTEMS, START))
+            except Refusal as refusal:
+                readable(refusal.reason)
+                assert run(_rows) == before
+                return False
+            assert table.play(f"marta> /attach {code}").shown
+            assert table.game.chat
+            table.play(PLAYING_ON)
+            table.assert_log_is_the_truth()
+            assert table.export("html")
+            again = open_archive(io.BytesIO(table.export("json").encode()))
+            run(lambda db: restore(db, again, SYSTEMS, START))
+            return True
