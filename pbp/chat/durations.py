@@ -92,7 +92,7 @@ def _readings(part: re.Match[str], tongues: Iterable[str]) -> list[int]:
     amount = float((part[1] or "1").replace(",", "."))
     units = [size for size, words in _UNITS.items() if _is(part[3], words, (SOURCE, *tongues))]
     units = units or [size for size, words in _UNITS.items() if _is(part[3], words)]
-    return [round(amount * size) for size in (units if amount < 10 else units[:1])]
+    return [round(amount * size) for size in (units if 0 < amount < 10 else units[:1])]
 
 
 def _is(word: str, words: Text, tongues: Iterable[str] | None = None) -> bool:
