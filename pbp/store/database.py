@@ -101,7 +101,11 @@ class Database:
 
     def _transact(self, work: Callable[[Connection], T]) -> T:
         with self._engine.begin() as connection:
-            return work(connection)
+            try:
+                return work(connection)
+            except StopIteration as bug:
+                # A future cannot carry it, so whoever awaits the transaction would wait forever.
+                raise RuntimeError("a transaction raised StopIteration") from bug
 
     def _work(self) -> None:
         """If one job of a group fails, each is run again by itself."""
