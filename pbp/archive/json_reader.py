@@ -4,7 +4,6 @@ import codecs
 import io
 import os
 import zipfile
-import zlib
 from typing import IO, TypeVar
 
 import msgspec
@@ -80,5 +79,7 @@ def _unzipped(data: bytes) -> bytes:
                 )
             with archive.open(inside) as file:
                 return _read(file)
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError) as error:
+    except Refusal:
+        raise
+    except Exception as error:  # Each kind of compression has errors of its own.
         raise damaged(str(error)[:200]) from None
