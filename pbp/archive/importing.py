@@ -19,6 +19,7 @@ from pbp.game.characters import Character, members
 from pbp.game.dice import Dice, Stream, fingerprint
 from pbp.game.draft import Draft
 from pbp.game.events import Event, Tally, replay
+from pbp.game.flows import Frame, Prompt
 from pbp.game.records import Document, decode
 from pbp.game.schedule import timers
 from pbp.game.seeds import drawn_from
@@ -103,6 +104,7 @@ def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datet
             for one in archive.seeds
             if one.secret
         ),
+        _is_all_awaited(state),
         archive.draws == {stream: drawn_from(state, stream) for stream in Stream},
     )
     if not all(agreeing):
@@ -113,6 +115,13 @@ def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datet
         if isinstance(document, Character):
             system.word_sheet(scene, document)
     list(timers(state))
+
+
+def _is_all_awaited(state: State) -> bool:
+    frames = state.all(Frame)
+    asked = {(prompt.frame, prompt.slot) for prompt in state.all(Prompt)}
+    nested = {(frame.parent, frame.slot) for frame in frames if frame.parent is not None}
+    return asked | nested <= {(frame.id, slot) for frame in frames for slot in frame.pending}
 
 
 def _restore_story(db: Connection, id: int, bodies: Sequence[Raw]) -> None:

@@ -1,10 +1,11 @@
 """Inputs that once broke a promise."""
 
 import asyncio
+import json
 
 import pytest
 
-from tests.fuzz import samples
+from tests.fuzz import promises, samples
 
 
 def test_no_time_at_all_is_refused_rather_than_asked_about(table):
@@ -22,3 +23,20 @@ def test_a_damaged_zip_is_refused_however_it_was_compressed(games, method):
     game = games["four-suits"]
     whole = samples.zipped(game.exported.encode(), method)
     assert not game.export(whole[:60] + b"\xff" * 8 + whole[68:])
+
+
+def imports(games, path, value):
+    """A path may start with a document's key, for the last that the log has of it."""
+    game = games["four-suits"]
+    if ":" in path[0]:
+        events = json.loads(game.exported)["events"]
+        last = max(n for n, event in enumerate(events) if path[0] in event["changes"])
+        path = ("events", last, "changes", *path)
+    return game.export(promises.edited(game.exported, [(path, value)]))
+
+
+@pytest.mark.parametrize(
+    ("path", "value"), [(("frame:8", "pending", 0), "x"), (("prompt:6", "frame"), 99)]
+)
+def test_an_export_with_a_prompt_or_flow_that_nothing_waits_for_is_refused(games, path, value):
+    assert not imports(games, path, value)
