@@ -40,6 +40,7 @@ _FAULTS = (
     AssertionError,
     RecursionError,
     ArithmeticError,
+    OSError,
 )
 """What a well-formed file that is no game's log can lead to."""
 
@@ -115,6 +116,9 @@ def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datet
         if isinstance(document, Character):
             system.word_sheet(scene, document)
     list(timers(state))
+    for one in archive.people:
+        if one.preferences:
+            now.astimezone(one.preferences.tzinfo)
 
 
 def _is_all_awaited(state: State) -> bool:

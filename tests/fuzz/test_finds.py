@@ -40,3 +40,8 @@ def imports(games, path, value):
 )
 def test_an_export_with_a_prompt_or_flow_that_nothing_waits_for_is_refused(games, path, value):
     assert not imports(games, path, value)
+
+
+@pytest.mark.parametrize("zone", ["Nowhere", "Europe", "", "+99:99"])
+def test_an_export_with_an_unknown_time_zone_is_refused(games, zone):
+    assert not imports(games, ("people", 1, "preferences", "zone"), zone)
