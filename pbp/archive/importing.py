@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from pbp.archive.json_reader import damaged
 from pbp.archive.layout import Archive, Sitter
 from pbp.archive.snapshot import PAGE
+from pbp.chat.house_setting import house_text
 from pbp.chat.language import languages, supported
 from pbp.chat.scene import Person, Scene
 from pbp.chat.showing import card_of
@@ -105,6 +106,7 @@ def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datet
             for one in archive.seeds
             if one.secret
         ),
+        house_text(state) or state.game.setting in ([one.id for one in system.settings()] or [""]),
         _is_all_awaited(state),
         archive.draws == {stream: drawn_from(state, stream) for stream in Stream},
     )

@@ -45,3 +45,8 @@ def test_an_export_with_a_prompt_or_flow_that_nothing_waits_for_is_refused(games
 @pytest.mark.parametrize("zone", ["Nowhere", "Europe", "", "+99:99"])
 def test_an_export_with_an_unknown_time_zone_is_refused(games, zone):
     assert not imports(games, ("people", 1, "preferences", "zone"), zone)
+
+
+@pytest.mark.parametrize("setting", ["nowhere", "../settings/generic"])
+def test_an_export_with_an_unknown_setting_is_refused(games, setting):
+    assert not imports(games, ("game:0", "setting"), setting)
