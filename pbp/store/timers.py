@@ -10,6 +10,8 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 from pbp.game.schedule import Kind
 from pbp.store.schema import heartbeat, inbox, timers
 
+_Storable = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+
 
 class TimerRow(NamedTuple):
     id: int
@@ -28,10 +30,10 @@ class ParkedTimer(Struct, frozen=True):
     """A timer of a game that is being moved, whose reader is a member rather than a person."""
 
     kind: Kind
-    prompt: int
-    member: int
+    prompt: _Storable
+    member: _Storable
     reader: int | None
-    stage: int
+    stage: _Storable
     due: Annotated[datetime, Meta(tz=True)] | None
 
 

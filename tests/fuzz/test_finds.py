@@ -50,3 +50,8 @@ def test_an_export_with_an_unknown_time_zone_is_refused(games, zone):
 @pytest.mark.parametrize("setting", ["nowhere", "../settings/generic"])
 def test_an_export_with_an_unknown_setting_is_refused(games, setting):
     assert not imports(games, ("game:0", "setting"), setting)
+
+
+@pytest.mark.parametrize("field", ["prompt", "member", "stage"])
+def test_an_export_with_a_timer_that_cannot_be_stored_is_refused(games, field):
+    assert not imports(games, ("timers", 0, field), 2**63)
