@@ -1,26 +1,24 @@
 """People who are away, and characters that are lent meanwhile."""
 
-from datetime import datetime
-
 from msgspec.structs import replace
 
 from pbp.game.characters import Character, CharacterFact, owned_by
 from pbp.game.draft import Draft
-from pbp.game.records import Document, Fact
+from pbp.game.records import Document, Fact, Moment
 from pbp.game.state import State
 
 
 class Absence(Document, frozen=True, tag="absence/1"):
     """Its id is the member's. Nobody nudges them, and turns and rounds do not wait for them."""
 
-    until: datetime | None = None
+    until: Moment | None = None
     covered: bool = False
     """The director declared it, so their prompts go to the director until they next write."""
 
 
 class WentAway(Fact, frozen=True, tag="absence.began/1"):
     absence: Absence
-    since: datetime
+    since: Moment
 
 
 class CameBack(Fact, frozen=True, tag="absence.ended/1"):

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from pbp.game.draft import Draft
-from pbp.game.records import Document, Fact
+from pbp.game.records import Document, Fact, Moment
 from pbp.game.text import Refusal, _
 
 LONGEST = timedelta(days=365 * 1000)
@@ -14,7 +14,7 @@ LONGEST = timedelta(days=365 * 1000)
 class Clock(Document, frozen=True, tag="clock/1"):
     live: bool
     """It follows real time. Otherwise only the director moves it."""
-    set_at: datetime
+    set_at: Moment
     elapsed: timedelta = timedelta()
     """What it read at `set_at`."""
     ratio: int = 1

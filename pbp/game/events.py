@@ -1,12 +1,11 @@
 """The log. Replaying it sets and removes documents, and runs no rules."""
 
 from collections.abc import Iterable
-from datetime import datetime
 
 from msgspec import Struct
 
 from pbp.game.dice import Draw
-from pbp.game.records import Document, Fact, Nested, Record
+from pbp.game.records import Document, Fact, Moment, Nested, Record
 
 
 class Tally(Document, frozen=True, tag="tally/1"):
@@ -28,7 +27,7 @@ class Event(Record, frozen=True, tag="event/1"):
     """All that one input or timer did to a game."""
 
     number: int
-    at: datetime
+    at: Moment
     actor: int | None
     changes: dict[str, Nested[Document] | None]
     facts: tuple[Nested[Fact], ...] = ()

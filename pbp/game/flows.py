@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import TypeAlias, TypeVar
 
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from pbp.game.characters import Character, lose
 from pbp.game.clock import Clock
 from pbp.game.draft import Draft
 from pbp.game.options import Option
-from pbp.game.records import Document, Nested, Record
+from pbp.game.records import Document, Moment, Nested, Record
 from pbp.game.state import State, Status
 from pbp.game.text import Refusal, _
 
@@ -118,7 +118,7 @@ class Prompt(Document, frozen=True, tag="prompt/1"):
     frame: int
     slot: str
     question: Nested[Question]
-    opened_at: datetime
+    opened_at: Moment
     character: int | None = None
     director: bool = False
     owed: bool = True

@@ -55,3 +55,8 @@ def test_an_export_with_an_unknown_setting_is_refused(games, setting):
 @pytest.mark.parametrize("field", ["prompt", "member", "stage"])
 def test_an_export_with_a_timer_that_cannot_be_stored_is_refused(games, field):
     assert not imports(games, ("timers", 0, field), 2**63)
+
+
+@pytest.mark.parametrize("path", [("events", -1, "at"), ("prompt:6", "opened_at")])
+def test_an_export_with_a_time_in_no_zone_is_refused(games, path):
+    assert not imports(games, path, "2026-03-02T12:00:00")
