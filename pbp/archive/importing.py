@@ -24,7 +24,7 @@ from pbp.game.flows import Frame, Prompt
 from pbp.game.records import Document, decode
 from pbp.game.schedule import timers
 from pbp.game.seeds import drawn_from
-from pbp.game.state import State
+from pbp.game.state import Game, State
 from pbp.game.story import Entry
 from pbp.game.text import Refusal, _
 from pbp.store import games, keys, people, story
@@ -96,6 +96,8 @@ def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datet
     if tally.counts["event"] != len(archive.events):
         raise damaged(_("event {number} is missing", number=len(archive.events) + 1))
     live = {one.stream.value: one.fingerprint for one in archive.seeds if one.live}
+    waiting: list[Game | Prompt] = [state.game, *state.all(Prompt)]
+    waits = (wait for one in waiting for wait in (one.remind, one.deadline) if wait)
     agreeing = (
         seated == list(range(1, len(seated) + 1)),
         {*members(state), *(one.reader or 1 for one in archive.timers)} <= set(seated),
@@ -108,6 +110,7 @@ def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datet
         ),
         house_text(state) or state.game.setting in ([one.id for one in system.settings()] or [""]),
         _is_all_awaited(state),
+        all(0 <= wait.days <= 365 for wait in waits),
         archive.draws == {stream: drawn_from(state, stream) for stream in Stream},
     )
     if not all(agreeing):

@@ -60,3 +60,8 @@ def test_an_export_with_a_timer_that_cannot_be_stored_is_refused(games, field):
 @pytest.mark.parametrize("path", [("events", -1, "at"), ("prompt:6", "opened_at")])
 def test_an_export_with_a_time_in_no_zone_is_refused(games, path):
     assert not imports(games, path, "2026-03-02T12:00:00")
+
+
+@pytest.mark.parametrize("path", [("game:0", "remind"), ("prompt:6", "deadline")])
+def test_an_export_with_a_wait_of_over_a_year_is_refused(games, path):
+    assert not imports(games, path, "P999999999D")
