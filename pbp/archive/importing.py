@@ -109,6 +109,7 @@ def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datet
             if one.secret
         ),
         house_text(state) or state.game.setting in ([one.id for one in system.settings()] or [""]),
+        tally.last_step is None or 1 <= tally.last_step <= len(archive.events),
         _is_all_awaited(state),
         all(0 <= wait.days <= 365 for wait in waits),
         archive.draws == {stream: drawn_from(state, stream) for stream in Stream},

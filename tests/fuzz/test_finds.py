@@ -65,3 +65,7 @@ def test_an_export_with_a_time_in_no_zone_is_refused(games, path):
 @pytest.mark.parametrize("path", [("game:0", "remind"), ("prompt:6", "deadline")])
 def test_an_export_with_a_wait_of_over_a_year_is_refused(games, path):
     assert not imports(games, path, "P999999999D")
+
+
+def test_an_export_whose_last_step_is_not_in_its_log_is_refused(games):
+    assert not imports(games, ("tally:0", "last_step"), 99)
