@@ -1,0 +1,115 @@
+"""`pbp run` with only the web table, and people who visit it without running its script."""
+
+import html
+import re
+import socket
+import subprocess
+import time
+
+import httpx
+
+from tests.e2e.program import LONG_PATIENCE, PBP, environment
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
+def eventually(condition, patience=20):
+    until = time.monotonic() + patience
+    while not (result := condition()):
+        assert time.monotonic() < until, "It never happened"
+        time.sleep(0.1)
+    return result
+
+
+class Site:
+    def __init__(self, folder, **settings):
+        port = free_port()
+        self.folder, self.url = folder, f"http://127.0.0.1:{port}"
+        self._environment = environment(folder) | {"PBP_HTTP_PORT": str(port), **settings}
+        self._log = folder / "pbp.log"
+        self._log.touch()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *failure):
+        self.kill()
+        assert "Traceback" not in self.log, self.log
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def start(self):
+        starts = self.log.count("web is ready")
+        with self._log.open("ab") as log:
+            self._process = subprocess.Popen(
+                [PBP, "run"], cwd=self.folder, env=self._environment, stdout=log, stderr=log
+            )
+        eventually(
+            lambda: self.log.count("web is ready") > starts or self._process.poll(), LONG_PATIENCE
+        )
+        assert self._process.poll() is None, self.log
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
+
+class Browser:
+    """Keeps cookies and follows redirects. `game` is the path of the last game that it opened."""
+
+    def __init__(self, url, language="en"):
+        self.game = None
+        self.http = httpx.Client(
+            base_url=url,
+            follow_redirects=True,
+            trust_env=False,
+            timeout=30,
+            headers={"Accept-Language": language},
+        )
+
+    def post(self, path, *, files=None, headers=None, **fields):
+        if "pbp_csrf" not in self.http.cookies:
+            self.http.get("/")
+        fields = {"csrf": self.http.cookies["pbp_csrf"], **fields}
+        response = self.http.post(path, data=fields, files=files, headers=headers)
+        if re.fullmatch(r"/g/\d+", response.url.path):
+            self.game = response.url.path
+        return response
+
+    def create(self, name, title="Tombstone", system="four-suits"):
+        return self.post("/games", name=name, title=title, system=system)
+
+    def link(self, path):
+        """The path of the link that a form hands out."""
+        link = re.search(r'id="link" readonly value="(.*?)"', self.post(path).text)[1]
+        return httpx.URL(link).path
+
+    def invite(self, name, language="en"):
+        guest = Browser(self.http.base_url, language)
+        guest.post(self.link(f"{self.game}/invite"), name=name)
+        return guest
+
+    def say(self, text, **fields):
+        return self.post(f"{self.game}/say", text=text, **fields)
+
+    def page(self):
+        return self.http.get(self.game).text
+
+    def text(self):
+        return html.unescape(re.sub("<[^>]*>", "", self.page()))
+
+    def wait_for(self, fragment):
+        eventually(lambda: fragment in self.text())
+
+    def button(self, label):
+        pattern = rf'<button name="data" value="([^"]*)"[^>]*>[^<]*{re.escape(label)}'
+        return eventually(lambda: re.findall(pattern, self.page()))[-1]
+
+    def tap(self, label):
+        return self.post(f"{self.game}/press", data=self.button(label))

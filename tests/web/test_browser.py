@@ -1,0 +1,97 @@
+"""The web table in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.site import Site
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def site(tmp_path):
+    with Site(tmp_path) as site:
+        yield site
+
+
+def tap(page, label):
+    page.get_by_role("button", name=label).last.click()
+
+
+def write(page, text):
+    page.locator("#text").fill(text)
+    page.locator("#composer button").click()
+    expect(page.locator("#text")).to_have_value("")
+
+
+def seated(site, new_page, system="Four Suits"):
+    marta, ana = new_page(), new_page(color_scheme="dark")
+    marta.goto(site.url)
+    marta.locator("#name").fill("Marta")
+    marta.get_by_label("Name of the game").fill("Tombstone")
+    marta.get_by_label("Rules").select_option(label=system)
+    tap(marta, "Create the game")
+    tap(marta, "Invite players")
+    ana.goto(marta.locator("#link").input_value())
+    marta.get_by_role("link", name="Back to the game").click()
+    ana.get_by_label("Your name").fill("Ana")
+    tap(ana, "Take a seat")
+    return marta, ana
+
+
+def test_two_people_play_a_check_live(site, new_page):
+    marta, ana = seated(site, new_page)
+    write(ana, "/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1")
+    write(ana, "Jane takes <b>aim</b>.")
+    expect(marta.get_by_role("log")).to_contain_text("Jane takes <b>aim</b>.")
+    write(marta, "/check Jane spades hard Shoot the rope; +1 Lucky hat")
+    expect(ana).to_have_title("(1) Tombstone")
+    tap(ana, "Lucky hat")
+    expect(ana.get_by_role("button", name="Lucky hat")).to_have_attribute("aria-pressed", "true")
+    ana.locator("#now .primary").click()
+    tap(marta, "Approve")
+    for page in (marta, ana):
+        expect(page.get_by_role("log")).to_contain_text("Rolled")
+        expect(page).to_have_title("Tombstone")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    tap(ana, "Sheet")
+    expect(ana.get_by_role("region", name="Sheet")).to_contain_text("Calamity Jane")
+
+
+def test_a_page_catches_up_after_a_crash_and_keeps_what_was_being_written(site, new_page):
+    marta, ana = seated(site, new_page)
+    write(ana, "/character Jane spades 3 hearts 2 clubs 2 diamonds 1")
+    site.kill()
+    expect(ana.get_by_role("status")).to_contain_text("The connection dropped")
+    ana.context.set_offline(True)
+    ana.locator("#text").fill("Jane waits.")
+    tap(ana, "Post")
+    expect(ana.locator("#text")).to_have_value("Jane waits.")
+    site.start()
+    write(marta, "The door opens.")
+    ana.context.set_offline(False)
+    expect(ana.get_by_role("log")).to_contain_text("The door opens.")
+    tap(ana, "Post")
+    expect(marta.get_by_role("log").get_by_text("Jane waits.")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("locale", "start", "option", "switch", "approve", "result"),
+    [
+        ("en-GB", "Try the demo", "Lucky hat", "director's seat", "Approve", "Rolled"),
+        ("es-ES", "Probar la demo", "Sombrero", "sitio del director", "Aprobar", "🎲"),
+    ],
+)
+def test_the_demo_is_played_from_both_seats_by_keyboard(
+    site, new_page, locale, start, option, switch, approve, result
+):
+    page = new_page(locale=locale)
+    page.goto(site.url)
+    page.get_by_role("button", name=start).press("Enter")
+    page.get_by_role("button", name=option).press("Space")
+    expect(page.get_by_role("button", name=option, pressed=True)).to_be_focused()
+    page.locator("#now .primary").press("Enter")
+    expect(page).to_have_title("Demo")
+    page.get_by_role("link", name=switch).press("Enter")
+    page.get_by_role("button", name=approve).press("Enter")
+    expect(page.get_by_role("log")).to_contain_text(result)

@@ -1,0 +1,154 @@
+"""The web table's doors and guards, through `pbp run`, with no script."""
+
+import re
+
+import pytest
+
+from tests.web.site import Browser, Site, eventually
+
+JANE = "/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        yield site
+
+
+@pytest.fixture
+def marta(site):
+    marta = Browser(site.url)
+    marta.create("Marta")
+    return marta
+
+
+@pytest.fixture
+def ana(marta):
+    ana = marta.invite("Ana")
+    ana.say(JANE)
+    return ana
+
+
+def test_with_nothing_configured_it_prints_its_link(site):
+    assert f"The web table is at {site.url}/\n" in site.log
+
+
+def test_a_check_is_played_with_plain_forms_and_only_by_whom_it_asks(marta, ana):
+    marta.say("/check Jane spades hard Shoot the rope; +1 Lucky hat")
+    ana.tap("Lucky hat")
+    ana.tap("Send")
+    approval = marta.button("Approve")
+    assert approval not in ana.page()
+    assert ana.post(f"{ana.game}/press", data=approval).status_code == 409
+    marta.tap("Approve")
+    assert "Rolled" in ana.text()
+
+
+def test_secrets_reach_only_their_readers(marta, ana):
+    bob = marta.invite("Bob")
+    bob.say("/character Doc spades 2 hearts 1 clubs 1 diamonds 4")
+    marta.say("/whisper Jane The doctor lies")
+    marta.say("/npc Zorro")
+    ana.say("/note private: I hid the key")
+    assert "The doctor lies" in ana.text()
+    assert not re.search("doctor lies|Zorro|hid the key", bob.text())
+    assert "hid the key" not in marta.text()
+
+
+def test_what_people_write_stays_text(site):
+    marta = Browser(site.url)
+    marta.create("<i>Marta</i>", "<script>x</script>")
+    marta.say('<img src=x onerror="alert(1)"> {{ csrf }}')
+    assert not re.search("<script>x|<img src=x|<i>Marta", marta.page() + marta.http.get("/").text)
+    assert '<img src=x onerror="alert(1)"> {{ csrf }}' in marta.text()
+
+
+def test_a_form_that_is_sent_twice_counts_once(marta):
+    for _twice in range(2):
+        marta.say("The wind howls.", nonce="same")
+    assert marta.text().count("The wind howls.") == 1
+
+
+def test_a_stranger_reads_and_writes_nothing(site, marta):
+    nobody, eve = Browser(site.url), Browser(site.url)
+    eve.create("Eve")
+    for stranger, status in ((nobody, 401), (eve, 404)):
+        for path in ("", "/events", "/files/r1"):
+            assert stranger.http.get(marta.game + path).status_code == status
+        for path in ("/say", "/press"):
+            assert stranger.post(marta.game + path, text="Boo").status_code == status
+    assert eve.post(f"{marta.game}/invite").status_code == 403
+    assert "Boo" not in marta.text()
+
+
+def test_a_form_from_another_page_is_refused(marta):
+    assert marta.say("Boo", csrf="guessed").status_code == 403
+    assert marta.say("Boo", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
+    assert "Boo" not in marta.text()
+
+
+def test_pages_allow_no_foreign_or_inline_code_and_scripts_cannot_read_the_session(site):
+    response = Browser(site.url).create("Marta")
+    policy = response.headers["content-security-policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert "HttpOnly" in response.history[0].headers["set-cookie"]
+
+
+def test_another_host_name_is_refused_on_loopback(site):
+    assert Browser(site.url).http.get("/", headers={"Host": "example.org"}).status_code == 421
+
+
+def test_a_personal_link_is_stored_hashed_and_a_new_one_revokes_it(site, marta):
+    link, phone = marta.link("/link"), Browser(site.url)
+    stored = b"".join(path.read_bytes() for path in site.folder.rglob("*.sqlite3*"))
+    assert b"Tombstone" in stored
+    for secret in (link.rpartition("/")[2], marta.http.cookies["pbp_session"]):
+        assert secret.encode() not in stored
+        assert secret not in site.log
+    assert "pbp_session" not in phone.http.get(link).cookies
+    phone.post(link)
+    assert phone.game == marta.game
+    marta.link("/link")
+    assert phone.http.get(phone.game).status_code == 401
+    assert phone.post(link).status_code == 404
+    assert marta.http.get(marta.game).status_code == 200
+
+
+def test_a_new_invitation_ends_the_old_one(site, marta):
+    old = marta.link(f"{marta.game}/invite")
+    marta.link(f"{marta.game}/invite")
+    refusal = Browser(site.url, "es-ES,en;q=0.5").post(old, name="Eva")
+    assert refusal.status_code == 404
+    assert "Pide uno nuevo" in refusal.text
+
+
+def test_someone_who_is_removed_loses_the_page(marta, ana):
+    marta.say("/remove Ana")
+    assert ana.http.get(ana.game).status_code == 404
+
+
+def test_input_past_a_limit_is_refused(marta):
+    assert marta.say("a" * 20_001).status_code == 413
+    assert marta.say("", files={"file": ("big.csv", b"a" * 2_300_000)}).status_code == 413
+    assert marta.create("Marta", "/x").status_code == 400
+
+
+def test_files_go_in_and_come_out(marta):
+    marta.say("", files={"file": ("cast.csv", b"name,spades,hearts,clubs,diamonds\nKid,3,2,2,1")})
+    marta.wait_for("Kid")
+    marta.say("The wind howls.")
+    marta.say("/export html")
+    file = marta.http.get(eventually(lambda: re.search(r'href="(\S*/files/.*?)"', marta.page()))[1])
+    assert "The wind howls." in file.text
+    assert file.headers["content-disposition"].startswith("attachment")
+
+
+def test_once_exposed_only_the_operators_link_creates_games_and_floods_are_cut(tmp_path):
+    with Site(tmp_path, PBP_PUBLIC_URL="http://example.org") as site:
+        marta = Browser(site.url)
+        assert marta.create("Marta").status_code == marta.post("/demo").status_code == 403
+        marta.post(re.search(r"/operator/\S+", site.log)[0], name="Marta")
+        assert marta.create("Marta").status_code == 200
+        assert marta.invite("Ana").create("Ana").status_code == 403
+        assert any(marta.http.get("/nothing").status_code == 429 for _try in range(2000))
