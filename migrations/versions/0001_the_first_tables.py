@@ -172,6 +172,7 @@ def upgrade() -> None:
         sa.Column("message_id", sa.Text(), nullable=True),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_cards_game_id")),
         sa.ForeignKeyConstraint(["reader_id"], ["people.id"], name=op.f("fk_cards_reader_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_cards")),
@@ -184,6 +185,7 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_cards_game_id_live_key"), ["game_id", "live", "key"], unique=False
         )
+        batch_op.create_index(batch_op.f("ix_cards_live_at"), ["live", "at"], unique=False)
 
     op.create_table(
         "keys",
@@ -290,6 +292,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("parts_sent", sa.Integer(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["card_id"], ["cards.id"], name=op.f("fk_outbox_card_id"), ondelete="CASCADE"
         ),
@@ -304,6 +307,7 @@ def upgrade() -> None:
         )
         batch_op.create_index(batch_op.f("ix_outbox_card_id"), ["card_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_outbox_reader_id"), ["reader_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_outbox_status_at"), ["status", "at"], unique=False)
     _index_the_story()
 
 

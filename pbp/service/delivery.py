@@ -45,7 +45,7 @@ def record(
             _replace_card(work, letter)
         case Rejected(reason):
             log.warning("%s rejected message %d: %s", address.adapter, letter.id, reason)
-            outbox.fail(work.db, letter.id, reason)
+            outbox.fail(work.db, letter.id, reason, work.now)
             _excuse_card(work, letter)
         case _:
             assert_never(delivery)

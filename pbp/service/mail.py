@@ -45,9 +45,9 @@ def headed(text: Phrase, sitting: Sitting, address: Address) -> Phrase:
 def post(work: Work, letter: Letter) -> None:
     if not letter.address.chat:
         if bounce(work, letter):
-            outbox.add(work.db, letter._replace(fallback=None), outbox.HELD)
+            outbox.add(work.db, letter._replace(fallback=None), work.now, outbox.HELD)
         return
-    outbox.add(work.db, letter)
+    outbox.add(work.db, letter, work.now)
     work.lanes[letter.address.lane] = None
     if not letter.edit:
         work.written.append(letter.address)
@@ -104,7 +104,7 @@ def post_card(
     """Sends a message that can be edited later."""
     body = pack(_content(unpack(letter.body)))
     row = CardRow(0, letter.game, key, letter.address, role, live, None, title, body)
-    id = cards.add(work.db, row)
+    id = cards.add(work.db, row, work.now)
     post(work, letter._replace(card=id))
     return id
 
@@ -114,7 +114,7 @@ def edit(
 ) -> None:
     body = pack(_content(message))
     if body != card.body or live != card.live:
-        cards.rewrite(work.db, card._replace(title=title, body=body, live=live))
+        cards.rewrite(work.db, card._replace(title=title, body=body, live=live), work.now)
         post(work, Letter(card.address, body, card.game, card.id, edit=True))
 
 

@@ -79,10 +79,12 @@ def _beckon_if_homeless(work: Work, person: PersonRow, card: CardRow) -> None:
 
 
 def table_opened(work: Work, game: GameRow) -> None:
-    """Worth another try. It counts as reachable once a message has got through."""
+    """Worth another try. It counts as reachable once a message gets through, or if none waits."""
     if not game.reachable:
         outbox.release(work.db, game.table)
         work.lanes[game.table.lane] = None
+        if outbox.first(work.db, game.table.lane) is None:
+            games.set_reachable(work.db, game.id, True)
 
 
 def table_closed(work: Work, address: Address) -> None:

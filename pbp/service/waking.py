@@ -12,7 +12,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from pbp.service import clockwork
 from pbp.service.reminders import Round
 from pbp.service.work import Transact, Work
-from pbp.store import inbox, kept, keys, menus, timers
+from pbp.store import cards, inbox, kept, keys, menus, outbox, timers
 from pbp.store.timers import TimerRow
 
 log = logging.getLogger(__name__)
@@ -21,6 +21,10 @@ INBOX_LIFE = timedelta(days=3)
 """Longer than platforms redeliver for, and shorter than they take to reuse an input's number."""
 MENU_LIFE = timedelta(days=180)
 KEPT_LIFE = timedelta(days=30)
+FAILED_LIFE = timedelta(days=30)
+HELD_LIFE = timedelta(days=180)
+CLOSED_CARD_LIFE = timedelta(days=180)
+PRUNED_AT_ONCE = 1000
 _BATCH = 25
 _AFTER_A_BUG = timedelta(hours=1)
 
@@ -99,4 +103,7 @@ def _tidy(work: Work) -> datetime | None:
     menus.prune(work.db, work.now - MENU_LIFE)
     keys.prune(work.db, work.now)
     kept.prune(work.db, work.now - KEPT_LIFE)
+    outbox.prune(work.db, outbox.FAILED, work.now - FAILED_LIFE, PRUNED_AT_ONCE)
+    outbox.prune(work.db, outbox.HELD, work.now - HELD_LIFE, PRUNED_AT_ONCE)
+    cards.prune(work.db, work.now - CLOSED_CARD_LIFE, work.now, PRUNED_AT_ONCE)
     return timers.next_due(work.db)

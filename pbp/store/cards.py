@@ -1,11 +1,12 @@
 """Messages that we may edit later, with what each should say now."""
 
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, union, update
 
 from pbp.store.address import Address, Lane
-from pbp.store.schema import cards, menus, outbox
+from pbp.store.schema import cards, errands, menus, outbox
 
 
 class CardRow(NamedTuple):
@@ -30,8 +31,8 @@ _ADD = insert(cards).returning(cards.c.id)
 _UPDATE = update(cards).where(cards.c.id == bindparam("card"))
 
 
-def add(db: Connection, card: CardRow) -> int:
-    values = (card.game, card.key, *card.address, *card[4:])
+def add(db: Connection, card: CardRow, now: datetime) -> int:
+    values = (card.game, card.key, *card.address, *card[4:], now)
     id: int = db.execute(_ADD, dict(zip(cards.c.keys()[1:], values, strict=True))).scalar_one()
     return id
 
@@ -50,10 +51,9 @@ def closed(db: Connection, game: int, key: str) -> list[CardRow]:
     return [_read(row) for row in rows]
 
 
-def rewrite(db: Connection, card: CardRow) -> None:
-    db.execute(
-        _UPDATE, {"card": card.id, "title": card.title, "body": card.body, "live": card.live}
-    )
+def rewrite(db: Connection, card: CardRow, now: datetime) -> None:
+    content = {"title": card.title, "body": card.body, "live": card.live}
+    db.execute(_UPDATE, {"card": card.id, "at": now, **content})
 
 
 def set_message_id(db: Connection, id: int, message_id: str) -> None:
@@ -74,6 +74,18 @@ def remove_closed(db: Connection, game: int) -> None:
     needed = union(select(outbox.c.card_id), select(menus.c.card_id)).subquery()
     spared = select(needed.c.card_id).where(needed.c.card_id.is_not(None))
     db.execute(delete(cards).filter_by(game_id=game, live=False).where(cards.c.id.not_in(spared)))
+
+
+def prune(db: Connection, before: datetime, now: datetime, most: int) -> None:
+    """Closed ones. One that is still in use starts a new life, so that it blocks no batch."""
+    old = select(cards.c.id).filter_by(live=False).where(cards.c.at < before)
+    if ids := db.scalars(old.order_by(cards.c.at).limit(most)).all():
+        unused = (
+            ~select(user.c.id).where(user.c.card_id == cards.c.id).exists()
+            for user in (outbox, menus, errands)
+        )
+        db.execute(delete(cards).where(cards.c.id.in_(ids), *unused))
+        db.execute(update(cards).where(cards.c.id.in_(ids)).values(at=now))
 
 
 def remove_unsent_live(db: Connection, lane: Lane) -> list[CardRow]:

@@ -1,6 +1,7 @@
 """Messages that are committed but not yet delivered. A delivered one is deleted."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
@@ -42,11 +43,12 @@ _WAITING = (
     .order_by(outbox.c.id)
 )
 _FIRST = _WAITING.limit(1)
+_STOPPED = outbox.c.status.in_((HELD, FAILED))
 _SUPERSEDE = delete(outbox).where(outbox.c.card_id == bindparam("card"), outbox.c.edit)
 _REMOVE = delete(outbox).where(outbox.c.id == bindparam("id"))
 
 
-def add(db: Connection, letter: Letter, status: str = QUEUED) -> None:
+def add(db: Connection, letter: Letter, now: datetime, status: str = QUEUED) -> None:
     """An edit takes the place of any earlier edit of its card."""
     if letter.edit:
         db.execute(_SUPERSEDE, {"card": letter.card})
@@ -67,6 +69,7 @@ def add(db: Connection, letter: Letter, status: str = QUEUED) -> None:
             "for_director": letter.for_director,
             "status": status,
             "parts_sent": 0,
+            "at": now,
         },
     )
 
@@ -104,8 +107,8 @@ def count_part(db: Connection, id: int) -> None:
     db.execute(update(outbox).filter_by(id=id).values(parts_sent=outbox.c.parts_sent + 1))
 
 
-def fail(db: Connection, id: int, error: str) -> None:
-    db.execute(update(outbox).filter_by(id=id).values(status=FAILED, error=error))
+def fail(db: Connection, id: int, error: str, now: datetime) -> None:
+    db.execute(update(outbox).filter_by(id=id).values(status=FAILED, error=error, at=now))
 
 
 def hold(db: Connection, address: Address) -> None:
@@ -128,17 +131,27 @@ def release(db: Connection, address: Address) -> None:
 
 def revoke(db: Connection, game: int, directors: Collection[int]) -> None:
     """Drops what was meant for the director's seat, for any person but these."""
-    theirs = delete(outbox).filter_by(game_id=game, for_director=True, status=HELD)
+    theirs = delete(outbox).filter_by(game_id=game, for_director=True).where(_STOPPED)
     db.execute(theirs.where(outbox.c.reader_id.not_in(directors)))
 
 
 def revoke_for(db: Connection, game: int, reader: int) -> None:
-    db.execute(delete(outbox).filter_by(game_id=game, reader_id=reader, status=HELD))
+    db.execute(delete(outbox).filter_by(game_id=game, reader_id=reader).where(_STOPPED))
 
 
 def move(db: Connection, letter: Letter, chat: str) -> None:
     moved = update(outbox).filter_by(id=letter.id)
     db.execute(moved.values(chat=chat, body=letter.body, status=QUEUED))
+
+
+def prune(db: Connection, status: str, before: datetime, most: int) -> None:
+    """A held letter takes its card along, so that the game sends a live one anew."""
+    old = select(outbox.c.id, outbox.c.card_id).filter_by(status=status).where(outbox.c.at < before)
+    rows = db.execute(old.order_by(outbox.c.at).limit(most)).all()
+    if rows:
+        db.execute(delete(outbox).where(outbox.c.id.in_([row.id for row in rows])))
+    if status == HELD and (theirs := [row.card_id for row in rows if row.card_id]):
+        db.execute(delete(cards).where(cards.c.id.in_(theirs)))
 
 
 def _read(row: Row[Any]) -> Letter:

@@ -150,7 +150,9 @@ cards = Table(
     Column("message_id", Text),
     Column("title", Text, nullable=False),
     Column("body", Text, nullable=False),
+    Column("at", Moment, nullable=False),
     Index(None, "game_id", "live", "key"),
+    Index(None, "live", "at"),
     Index(None, "adapter", "chat"),
     sqlite_autoincrement=True,
 )
@@ -173,6 +175,8 @@ outbox = Table(
     Column("status", Text, nullable=False),
     Column("parts_sent", Integer, nullable=False),
     Column("error", Text),
+    Column("at", Moment, nullable=False),
+    Index(None, "status", "at"),
     Index(None, "adapter", "chat", "id"),
     sqlite_autoincrement=True,
 )
