@@ -6,11 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, Self, TypeAlias
 
 from pbp.api.incoming import Chat, Incoming, Sender
 from pbp.chat.message import Message
-from pbp.game.text import Refusal
+from pbp.game.text import Phrase, Refusal
 
 if TYPE_CHECKING:
     from pbp.api.lobby import Lobby, Site
@@ -140,6 +140,14 @@ class Pace:
     seconds: float
 
 
+@dataclass(frozen=True)
+class Finding:
+    """One line of `pbp doctor`. Unless all is well, it ends with the next step."""
+
+    verdict: Literal["ok", "warning", "failed"]
+    text: Phrase
+
+
 class Adapter(ABC):
     """One chat platform, registered under the `pbp.adapters` entry point."""
 
@@ -187,6 +195,10 @@ class Adapter(ABC):
 
     def pace(self, chat: Chat) -> Sequence[Pace]:
         """The rate limits that a delivery to this chat counts against."""
+        return ()
+
+    async def examine(self, settings: Mapping[str, str]) -> Sequence[Finding]:
+        """For `pbp doctor`, without `connect`. It must not disturb a bot that is running."""
         return ()
 
     def secrets(self) -> Sequence[str]:

@@ -79,4 +79,22 @@ def _parser(language: str) -> argparse.ArgumentParser:
     verify = subcommand("verify", _("recompute the rolls in a game's JSON from its seeds"))
     for reading in (importing, verify):
         reading.add_argument("file", help=said(_("a file, or - for standard input")))
+    backup = subcommand("backup", _("save the whole database in one file, even while it is in use"))
+    backup.add_argument("path", nargs="?", help=said(_("a new file, or a folder")))
+    restore = subcommand("restore", _("put a backup in the database's place"))
+    restore.add_argument("file", help=said(_("a file made by pbp backup")))
+    moving = said(_("copy a database to another, SQLite or PostgreSQL"))
+    db = subcommand("db", _("work on whole databases")).add_subparsers(dest="action", required=True)
+    copy = db.add_parser("copy", help=moving, description=moving)
+    copy.add_argument("source", nargs="?", help=said(_("by default, PBP_DATABASE_URL")))
+    copy.add_argument("target", help=said(_("a SQLite file or database URL")))
+    for writing in (restore, copy):
+        replacing = said(_("replace a database that has games, keeping a copy of it"))
+        writing.add_argument("--replace", action="store_true", help=replacing)
+    subcommand("doctor", _("check the database, the games and the chats, changing nothing"))
+    outbox = subcommand("outbox", _("list the messages that could not be delivered"))
+    outbox.add_argument("--text", action="store_true", help=said(_("show what they say")))
+    again = said(_("queue failed messages again"))
+    retry = outbox.add_subparsers(dest="action").add_parser("retry", help=again, description=again)
+    retry.add_argument("ids", nargs="*", type=int, metavar="ID", help=said(_("by default, all")))
     return parser

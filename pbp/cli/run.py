@@ -14,24 +14,25 @@ from pbp.api.adapter import Adapter, Asgi, BadSetting
 from pbp.api.lobby import Site
 from pbp.chat.language import plain
 from pbp.cli import http, plugins
+from pbp.cli.backup_schedule import keep_backing_up, read_schedule
 from pbp.cli.logs import start_logging
 from pbp.cli.settings import configured_database, read_policy, read_settings, value_of
 from pbp.game.text import _, spaced
 from pbp.service.engine import Engine
 from pbp.service.news import news_from_others
 from pbp.service.port import Port
-from pbp.service.supervising import Report
 from pbp.service.work import Entrance
 from pbp.store import leadership
-from pbp.store.database import Database
 
 log = logging.getLogger(__name__)
 
+_Service = Callable[[], Coroutine[Any, Any, None]]
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
 def main(arguments: Namespace, language: str) -> None:
     settings = read_settings()
+    backups = read_schedule(settings, language)
     adapters, unusable = plugins.adapters(settings)
     asked_for = [adapter for adapter in adapters if not adapter.unasked]
     if unusable and not asked_for:
@@ -51,15 +52,16 @@ def main(arguments: Namespace, language: str) -> None:
             adapters, unusable = asked_for, [*unusable, taken]
         for bad in unusable:
             report(bad)
-        services = [partial(_take_part, engine, database, adapters, report)]
+        duties: list[_Service] = [partial(engine.serve, adapters, report)]
+        if backups is not None:
+            duties.append(partial(keep_backing_up, backups))
+        lead = partial(_together, duties)
+        services: list[_Service] = [
+            partial(leadership.contend, database.url, lead, partial(_hear, engine))
+        ]
         if listening is not None:
-            services.append(
-                partial(
-                    http.serve_http,
-                    _router(engine, adapters, listening.site, token),
-                    listening.socket,
-                )
-            )
+            router = _router(engine, adapters, listening.site, token)
+            services.append(partial(http.serve_http, router, listening.socket))
         asyncio.run(_until_stopped(services))
 
 
@@ -73,14 +75,8 @@ def _router(engine: Engine, adapters: Sequence[Adapter], site: Site, token: str)
     return http.Router(engine, apps, token)
 
 
-async def _take_part(
-    engine: Engine, database: Database, adapters: Sequence[Adapter], report: Report
-) -> None:
-    await leadership.contend(
-        database.url,
-        partial(engine.serve, adapters, report),
-        lambda notice: engine.hear(news_from_others(notice)),
-    )
+def _hear(engine: Engine, notice: str | None) -> None:
+    engine.hear(news_from_others(notice))
 
 
 def _report(language: str, bad: BadSetting) -> None:
@@ -88,13 +84,14 @@ def _report(language: str, bad: BadSetting) -> None:
     log.error("%s", plain(spaced(bad.reason, waiting), language))
 
 
-async def _until_stopped(services: Sequence[Callable[[], Coroutine[Any, Any, None]]]) -> None:
-    async def serve() -> None:
-        async with asyncio.TaskGroup() as group:
-            for service in services:
-                group.create_task(service())
+async def _together(services: Sequence[_Service]) -> None:
+    async with asyncio.TaskGroup() as group:
+        for service in services:
+            group.create_task(service())
 
-    serving, loop = asyncio.create_task(serve()), asyncio.get_running_loop()
+
+async def _until_stopped(services: Sequence[_Service]) -> None:
+    serving, loop = asyncio.create_task(_together(services)), asyncio.get_running_loop()
 
     def stop(number: int, frame: FrameType | None) -> None:
         if not loop.is_closed():

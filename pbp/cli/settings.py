@@ -57,14 +57,29 @@ def read_policy(settings: Mapping[str, str]) -> Policy:
 
 
 def configured_database(settings: Mapping[str, str]) -> Database:
-    default = f"sqlite:///{user_data_path('pbp', appauthor=False) / 'pbp.sqlite3'}"
-    return open_database(settings.get(DATABASE_URL, "").strip() or default, DATABASE_URL)
+    return open_database(_location(settings), DATABASE_URL)
 
 
-def open_database(location: str, setting: str) -> Database:
-    """Migrates it first. `setting` is what to blame if that fails."""
+def configured_url(settings: Mapping[str, str]) -> URL:
+    return database_url(_location(settings), DATABASE_URL)
+
+
+def data_folder() -> Path:
+    return user_data_path("pbp", appauthor=False)
+
+
+def _location(settings: Mapping[str, str]) -> str:
+    return settings.get(DATABASE_URL, "").strip() or f"sqlite:///{data_folder() / 'pbp.sqlite3'}"
+
+
+def database_url(location: str, setting: str) -> URL:
+    """Opens nothing. An @ in the host is the tail of a password, which errors would quote."""
     url = parse_url(location)
-    if url is None or (url.drivername == "sqlite" and url.database in (None, "", ":memory:")):
+    if (
+        url is None
+        or "@" in (url.host or "")
+        or (url.drivername == "sqlite" and url.database in (None, "", ":memory:"))
+    ):
         raise BadSetting(
             _(
                 "{setting} must look like sqlite:///path/to/pbp.sqlite3 "
@@ -72,9 +87,17 @@ def open_database(location: str, setting: str) -> Database:
                 setting=setting,
             )
         )
+    if url.drivername == "sqlite":
+        return url.set(database=str(Path(url.database or "").expanduser()))
+    return url
+
+
+def open_database(location: str, setting: str) -> Database:
+    """Migrates it first. `setting` is what to blame if that fails."""
+    url = database_url(location, setting)
     cause: Phrase
     try:
-        url = _with_file(url) if url.drivername == "sqlite" else url
+        ensure_file(url)
         migrate(url)
         return Database(url)
     except OSError as error:
@@ -88,10 +111,9 @@ def open_database(location: str, setting: str) -> Database:
     )
 
 
-def _with_file(url: URL) -> URL:
+def ensure_file(url: URL) -> None:
     """The file holds the dice's seeds, so a new one is for its owner's eyes only."""
-    path = Path(url.database or "").expanduser()
-    if not path.exists():
+    path = Path(url.database or "")
+    if url.drivername == "sqlite" and not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
-    return url.set(database=str(path))

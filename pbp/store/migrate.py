@@ -2,23 +2,42 @@
 
 import sqlite3
 from contextlib import closing
+from enum import Enum, auto
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL
+from sqlalchemy import URL, Connection
 
 from pbp.data import folder
 from pbp.game.text import Refusal, _
 from pbp.store.database import connect
 
 
+class Age(Enum):
+    """A database's tables, next to this release's."""
+
+    BLANK = auto()
+    OLDER = auto()
+    CURRENT = auto()
+    NEWER = auto()
+
+
+def age_of(db: Connection) -> Age:
+    scripts = ScriptDirectory.from_config(_config())
+    current = MigrationContext.configure(db).get_current_revision()
+    if current is None:
+        return Age.BLANK
+    if current == scripts.get_current_head():
+        return Age.CURRENT
+    return Age.OLDER if current in {one.revision for one in scripts.walk_revisions()} else Age.NEWER
+
+
 def migrate(url: URL) -> None:
     """Copies a SQLite file aside first. A database from a newer release is left untouched."""
-    config = Config()
-    config.set_main_option("script_location", str(folder("migrations")).replace("%", "%%"))
+    config = _config()
     scripts = ScriptDirectory.from_config(config)
     # With foreign keys on, rebuilding a SQLite table would delete the rows that point at it.
     engine = connect(url, foreign_keys=False)
@@ -39,6 +58,12 @@ def migrate(url: URL) -> None:
                 raise RuntimeError("the migration broke a foreign key, and was rolled back")
     finally:
         engine.dispose()
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(folder("migrations")).replace("%", "%%"))
+    return config
 
 
 def _back_up(path: Path, revision: str) -> None:

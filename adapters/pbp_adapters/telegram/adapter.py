@@ -19,6 +19,7 @@ from pbp.api import (
     Chat,
     Delivered,
     Delivery,
+    Finding,
     Host,
     Outgoing,
     Pace,
@@ -27,6 +28,7 @@ from pbp.api import (
 )
 from pbp_adapters.telegram.answers import PARALLEL_ANSWERS, Answers
 from pbp_adapters.telegram.errors import describe, to_delivery, wait_asked
+from pbp_adapters.telegram.examining import examine
 from pbp_adapters.telegram.files import Files
 from pbp_adapters.telegram.menus import publish_menus
 from pbp_adapters.telegram.messages import send_or_edit
@@ -129,6 +131,12 @@ class TelegramAdapter(Adapter):
             per_minute = int(FloodLimit.MESSAGES_PER_MINUTE_PER_GROUP)
             paces.append(Pace(f"telegram:group:{chat.id}", per_minute, 60))
         return paces
+
+    async def examine(self, settings: Mapping[str, str]) -> Sequence[Finding]:
+        try:
+            return await examine(self._open(), self._settings, settings)
+        finally:
+            await self.close()
 
     def secrets(self) -> Sequence[str]:
         return self._settings.secrets

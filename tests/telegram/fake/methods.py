@@ -23,6 +23,15 @@ def get_me(world: World, params: Json) -> Json:
     return world.bot | {"can_join_groups": True, "can_read_all_group_messages": not world.privacy}
 
 
+def get_webhook_info(world: World, params: Json) -> Json:
+    error = {"last_error_date": int(time.time()), "last_error_message": world.webhook_error}
+    return {
+        "url": world.webhook,
+        "has_custom_certificate": False,
+        "pending_update_count": len(world.updates),
+    } | (error if world.webhook_error else {})
+
+
 def delete_webhook(world: World, params: Json) -> bool:
     world.webhook = ""
     if params.get("drop_pending_updates"):
@@ -194,6 +203,7 @@ def _spend(world: World, room: Room) -> None:
 
 METHODS: dict[str, Callable[[World, Json], object]] = {
     "getMe": get_me,
+    "getWebhookInfo": get_webhook_info,
     "deleteWebhook": delete_webhook,
     "getUpdates": get_updates,
     "sendMessage": send_message,

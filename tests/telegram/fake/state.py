@@ -151,6 +151,7 @@ class World:
         self.allowed_updates: list[str] = []
         self.newest_poll = 0
         self.webhook = ""
+        self.webhook_error = ""
         self.answers: dict[str, Answer | None] = {}
         self.menus: dict[tuple[str, str], list[tuple[str, str]]] = {}
         self.files: dict[str, bytes] = {}

@@ -1,0 +1,67 @@
+"""What `pbp doctor` asks Telegram. Neither call changes anything or takes an update."""
+
+from collections.abc import Mapping
+
+from telegram import Bot, User, WebhookInfo
+from telegram.error import InvalidToken, TelegramError
+
+from pbp.api import Domain, Finding
+from pbp_adapters.telegram.errors import describe
+from pbp_adapters.telegram.settings import Settings, _value
+
+_ = Domain("telegram")
+
+
+async def examine(bot: Bot, settings: Settings, values: Mapping[str, str]) -> list[Finding]:
+    findings = []
+    try:
+        me = await bot.get_me()
+        accepted = _("Telegram accepts the token of @{bot}.", bot=me.username or "")
+        findings += [Finding("ok", accepted), _privacy(me)]
+        findings.append(_webhook(await bot.get_webhook_info(), settings, values))
+    except InvalidToken:
+        findings.append(Finding("failed", settings.token_refused().reason))
+    except Exception as error:
+        text = _(
+            "Telegram did not answer ({cause}). Check the network and PBP_TELEGRAM_API_URL.",
+            cause=describe(error, settings.secrets),
+        )
+        findings.append(Finding("failed", text))
+    return findings
+
+
+def _privacy(me: User) -> Finding:
+    if me.can_read_all_group_messages:
+        return Finding("ok", _("Telegram's privacy mode is off."))
+    text = _(
+        "Telegram's privacy mode is on. Make the bot an admin of each group, or turn the mode "
+        "off with /setprivacy in @BotFather and add the bot again."
+    )
+    return Finding("warning", text)
+
+
+def _webhook(info: WebhookInfo, settings: Settings, values: Mapping[str, str]) -> Finding:
+    """Another program's address is never shown, since it may hold that program's secret."""
+    if _value(values, "PBP_TELEGRAM_WEBHOOK").lower() != "on":
+        if not info.url:
+            return Finding("ok", _("Telegram has no webhook, as polling needs."))
+        text = _(
+            "A webhook is taking this bot's updates. Set PBP_TELEGRAM_WEBHOOK=on if it is pbp's. "
+            "If not, stop the program that set it, and pbp run will remove it."
+        )
+        return Finding("failed", text)
+    root = _value(values, "PBP_PUBLIC_URL").rstrip("/")
+    if not root:
+        return Finding("failed", _("The webhook needs an address. Set PBP_PUBLIC_URL."))
+    if info.url != f"{root}/telegram":
+        text = _("Telegram's webhook is not the one at PBP_PUBLIC_URL. Restart pbp run to set it.")
+        return Finding("failed", text)
+    # Telegram remembers its last error long after deliveries have resumed.
+    if info.last_error_message and info.pending_update_count:
+        text = _(
+            "Telegram cannot deliver to the webhook ({cause}). Check that PBP_PUBLIC_URL leads "
+            "to pbp run.",
+            cause=describe(TelegramError(info.last_error_message), settings.secrets),
+        )
+        return Finding("failed", text)
+    return Finding("ok", _("Telegram's webhook is the one at PBP_PUBLIC_URL."))

@@ -1,0 +1,48 @@
+"""`pbp backup`."""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import URL
+
+from pbp.chat.language import plain
+from pbp.cli.main import Failure
+from pbp.cli.settings import configured_url, data_folder, read_settings
+from pbp.cli.storage import explaining, reading
+from pbp.game.text import _
+from pbp.store.backups import write_backup
+from pbp.store.inspecting import file_of
+
+BACKUP_DIR = "PBP_BACKUP_DIR"
+STAMP = "%Y%m%d-%H%M%S-%f"
+
+_NEXT_STEP = _("No backup was made. Check the folder's permissions and space, and run pbp doctor.")
+
+
+def main(arguments: Namespace, language: str) -> None:
+    settings = read_settings()
+    url, given = configured_url(settings), arguments.path
+    with explaining(_NEXT_STEP):
+        path = Path(given) if given else backup_folder(settings)
+        if not given or given.endswith(("/", os.sep)) or path.is_dir():
+            path = new_name(path, "pbp")
+        elif path.exists():
+            raise Failure(_("{path} already exists. Choose another name.", path=str(path)))
+    back_up(url, path)
+    print(plain(_("Saved the backup as {path}", path=str(path)), language))
+
+
+def backup_folder(settings: Mapping[str, str]) -> Path:
+    return Path(settings.get(BACKUP_DIR, "").strip() or data_folder() / "backups").expanduser()
+
+
+def new_name(folder: Path, kind: str) -> Path:
+    return folder / f"{kind}-{datetime.now(UTC):{STAMP}}.sqlite3"
+
+
+def back_up(url: URL, path: Path, go_on: Callable[[], None] = lambda: None) -> None:
+    with explaining(_NEXT_STEP), reading(url, older=bool(file_of(url))) as db:
+        write_backup(db, path, go_on)

@@ -1,0 +1,90 @@
+"""Fills a database from another, for `pbp restore` and `pbp db copy`. Nothing is lost by it."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, func, select
+from sqlalchemy.exc import DBAPIError
+
+from pbp.chat.language import plain
+from pbp.cli.backup import STAMP, backup_folder, new_name
+from pbp.cli.main import Failure
+from pbp.cli.settings import ensure_file
+from pbp.cli.storage import ensure_idle, named, reading
+from pbp.game.text import _
+from pbp.store.backups import write_backup
+from pbp.store.copying import copy_into
+from pbp.store.inspecting import damage, file_of, is_corruption, snapshot
+from pbp.store.migrate import Age, age_of, migrate
+from pbp.store.schema import games
+
+
+def ensure_distinct(source: URL, target: URL) -> None:
+    one, other = file_of(source), file_of(target)
+    if source == target or (one and other and one.resolve() == other.resolve()):
+        raise Failure(_("That would copy {name} onto itself. Name another.", name=named(target)))
+
+
+def fill(
+    target: URL, source: Connection, settings: Mapping[str, str], language: str, *, replace: bool
+) -> int:
+    """Returns how many games it then has."""
+    ensure_idle(target)
+    ensure_file(target)
+    if aside := _set_aside(target, backup_folder(settings), replace=replace):
+        print(plain(_("Kept the earlier database as {path}", path=str(aside)), language))
+    ensure_file(target)
+    migrate(target)
+    copy_into(target, source)
+    return _games(source)
+
+
+def _set_aside(url: URL, folder: Path, *, replace: bool) -> Path | None:
+    if (file := file_of(url)) and _is_damaged(url):
+        if not replace:
+            raise Failure(
+                _(
+                    "{name} is damaged, or is no database. Add --replace to move it aside.",
+                    name=named(url),
+                )
+            )
+        return _move_aside(file.resolve())
+    with snapshot(url) as db:
+        if age_of(db) is Age.BLANK:
+            return None
+    with reading(url, older=bool(file)) as db:
+        if not _games(db):
+            return None
+        if not replace:
+            raise Failure(
+                _(
+                    "{name} already has games. Add --replace to replace them, keeping a copy.",
+                    name=named(url),
+                )
+            )
+        write_backup(db, path := new_name(folder, "pbp-replaced"))
+        return path
+
+
+def _games(db: Connection) -> int:
+    return db.scalar(select(func.count()).select_from(games)) or 0
+
+
+def _is_damaged(url: URL) -> bool:
+    try:
+        with snapshot(url) as db:
+            return damage(db) is not None
+    except DBAPIError as error:
+        if is_corruption(error):
+            return True
+        raise
+
+
+def _move_aside(file: Path) -> Path:
+    """With its write-ahead log, which would otherwise be applied to the new file."""
+    aside = file.with_name(f"{file.name}.damaged-{datetime.now(UTC):{STAMP}}")
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        if (part := Path(f"{file}{suffix}")).exists():
+            part.rename(f"{aside}{suffix}")
+    return aside

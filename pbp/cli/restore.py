@@ -1,0 +1,66 @@
+"""`pbp restore`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
+
+from pbp.chat.language import plain
+from pbp.cli.main import Failure
+from pbp.cli.replacing import ensure_distinct, fill
+from pbp.cli.settings import configured_url, read_settings
+from pbp.cli.storage import explaining, named, reading
+from pbp.game.text import _
+from pbp.store.backups import is_intact, write_sqlite
+from pbp.store.inspecting import damage, is_corruption, snapshot, url_of
+from pbp.store.migrate import Age, age_of, migrate
+
+
+def main(arguments: Namespace, language: str) -> None:
+    settings = read_settings()
+    target, file = configured_url(settings), Path(arguments.file)
+    with explaining(_("Nothing was restored. Check the file's name and PBP_DATABASE_URL.")):
+        ensure_distinct(url_of(file), target)
+        if not _is_sound(file):
+            raise Failure(
+                _("{path} is damaged, or is no backup of pbp. Try another.", path=str(file))
+            )
+        with _up_to_date(file) as source:
+            count = fill(target, source, settings, language, replace=arguments.replace)
+    done = _.plural(
+        "Restored {count} game into {name}. Start pbp run to play on.",
+        "Restored {count} games into {name}. Start pbp run to play on.",
+        count,
+        name=named(target),
+    )
+    print(plain(done, language))
+
+
+def _is_sound(file: Path) -> bool:
+    if not is_intact(file):
+        return False
+    try:
+        with snapshot(url_of(file)) as db:
+            return damage(db) is None and age_of(db) is not Age.BLANK
+    except DBAPIError as error:
+        if is_corruption(error):
+            return False
+        raise
+
+
+@contextmanager
+def _up_to_date(file: Path) -> Iterator[Connection]:
+    """An earlier release's backup is migrated in a copy, so that it stays as it is."""
+    with reading(url_of(file), older=True) as db:
+        if age_of(db) is Age.CURRENT:
+            yield db
+            return
+        with TemporaryDirectory() as folder:
+            write_sqlite(db, copy := Path(folder, "backup"))
+            migrate(url_of(copy))
+            with snapshot(url_of(copy)) as migrated:
+                yield migrated

@@ -1,0 +1,78 @@
+"""Opens a database for the operator's commands, and words what goes wrong."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import URL, Connection
+from sqlalchemy.exc import DBAPIError
+
+from pbp.cli.main import Failure
+from pbp.game.text import Phrase, Refusal, _
+from pbp.store.inspecting import file_of, in_use, snapshot
+from pbp.store.migrate import Age, age_of
+
+FAULTS = (OSError, DBAPIError, sqlite3.Error)
+
+
+def named(url: URL) -> str:
+    """With no password, which may also be among a URL's options."""
+    bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+    return str(file_of(url) or bare)
+
+
+def cause_of(error: BaseException) -> str:
+    """Only the first line, since PostgreSQL quotes rows in the others."""
+    if isinstance(error, OSError):
+        return ": ".join(str(part) for part in (error.strerror, error.filename) if part)
+    return " ".join(str(getattr(error, "orig", error)).partition("\n")[0].split())
+
+
+@contextmanager
+def explaining(next_step: Phrase) -> Iterator[None]:
+    """Turns any fault or refusal into a failure of the command."""
+    try:
+        yield
+    except FAULTS as error:
+        raise Failure(
+            _("That failed ({cause}). {next_step}", cause=cause_of(error), next_step=next_step)
+        ) from None
+    except Refusal as refusal:
+        raise Failure(refusal.reason) from None
+
+
+@contextmanager
+def reading(url: URL, *, older: bool = False) -> Iterator[Connection]:
+    """A snapshot of a database that has this release's tables or, if allowed, earlier ones."""
+    if (file := file_of(url)) and not file.exists():
+        raise Failure(_blank(url))
+    with snapshot(url) as db:
+        age = age_of(db)
+        if age is Age.BLANK:
+            raise Failure(_blank(url))
+        if age is Age.NEWER:
+            raise Failure(
+                _("{name} was written by a newer release of pbp. Upgrade pbp.", name=named(url))
+            )
+        if age is Age.OLDER and not older:
+            raise Failure(
+                _("{name} has an earlier release's tables. pbp run updates them.", name=named(url))
+            )
+        yield db
+
+
+def ensure_idle(url: URL) -> None:
+    if in_use(url):
+        raise Failure(
+            _(
+                "{name} is in use. Stop pbp run, and anything else that has it open.",
+                name=named(url),
+            )
+        )
+
+
+def _blank(url: URL) -> Phrase:
+    return _(
+        "There is no pbp database at {name}. Check the address, or start one with pbp run.",
+        name=named(url),
+    )

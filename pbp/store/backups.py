@@ -1,0 +1,86 @@
+"""A backup is one SQLite file, whatever it is a backup of, with a checksum in its header."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from sqlalchemy import Connection
+
+from pbp.game.text import Refusal, _
+from pbp.store.copying import copy_into
+from pbp.store.inspecting import damage, snapshot, url_of
+from pbp.store.migrate import migrate
+
+UNFINISHED = ".pbp-unfinished-"
+"""How the name begins of the folder that a backup is written in."""
+
+# The header has two fields for an application's own use: `user_version` and `application_id`.
+_HEADER = 100
+_CHECKSUM, _APPLICATION, _JOURNAL = slice(60, 64), slice(68, 72), slice(18, 20)
+_OURS, _WRITE_AHEAD = b"pbp1", b"\x02\x02"
+_PAGES = 4096
+
+
+class Damaged(Refusal):
+    """The database to back up fails SQLite's own checks."""
+
+
+def write_backup(source: Connection, path: Path, go_on: Callable[[], None] = lambda: None) -> None:
+    """From a snapshot. The file gets its name only once it is whole, checked and on disk."""
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
+        draft = Path(folder, "backup")
+        write_sqlite(source, draft, go_on)
+        with snapshot(url_of(draft)) as db:
+            if cause := damage(db):
+                raise Damaged(_("The database is damaged ({cause}). Run pbp doctor.", cause=cause))
+        _seal(draft)
+        draft.rename(path)
+    if os.name == "posix":
+        descriptor = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def write_sqlite(source: Connection, path: Path, go_on: Callable[[], None] = lambda: None) -> None:
+    path.touch(0o600)
+    driver = source.connection.driver_connection
+    if not isinstance(driver, sqlite3.Connection):
+        migrate(url_of(path))
+        copy_into(url_of(path), source, go_on)
+    with closing(sqlite3.connect(path)) as copy:
+        if isinstance(driver, sqlite3.Connection):
+            driver.backup(copy, pages=_PAGES, progress=lambda *_counts: go_on())
+        copy.execute("PRAGMA journal_mode = DELETE")
+
+
+def is_intact(path: Path) -> bool:
+    """A database that pbp has run on is no longer a backup, and has no checksum to fail."""
+    with path.open("rb") as file:
+        header = file.read(_HEADER)
+        sealed = header[_APPLICATION] == _OURS and header[_JOURNAL] != _WRITE_AHEAD
+        return not sealed or header[_CHECKSUM] == _checksum(file)
+
+
+def _seal(path: Path) -> None:
+    with path.open("r+b") as file:
+        header = bytearray(file.read(_HEADER))
+        header[_CHECKSUM], header[_APPLICATION] = _checksum(file), _OURS
+        file.seek(0)
+        file.write(header)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _checksum(file: IO[bytes]) -> bytes:
+    total = 0
+    while block := file.read(2**20):
+        total = zlib.crc32(block, total)
+    return total.to_bytes(4)

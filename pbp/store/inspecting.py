@@ -1,0 +1,92 @@
+"""Looks at a whole database without changing it."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, text
+from sqlalchemy.pool import NullPool
+
+from pbp.store.database import connect
+
+_OTHERS = text(
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND usename = "
+    "current_user AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+)
+_LINGERING = 2.0
+"""Seconds for a connection that is being closed to go."""
+
+
+def file_of(url: URL) -> Path | None:
+    return Path(url.database or "") if url.drivername == "sqlite" else None
+
+
+def url_of(file: Path) -> URL:
+    return URL.create("sqlite", database=str(file))
+
+
+@contextmanager
+def snapshot(url: URL) -> Iterator[Connection]:
+    """Read-only, as it was at one moment. It holds up no writer, and creates no database."""
+    if file := file_of(url):
+        file.stat()
+        uri = f"{file.resolve().as_uri()}?mode=ro"
+        engine = create_engine(
+            "sqlite://",
+            creator=lambda: sqlite3.connect(uri, uri=True, isolation_level=None),
+            poolclass=NullPool,
+            hide_parameters=True,
+        )
+        opening = ["BEGIN", "SELECT count(*) FROM sqlite_master"]
+    else:
+        engine = connect(url)
+        opening = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"]
+    try:
+        with engine.connect() as db:
+            for statement in opening:
+                db.exec_driver_sql(statement).close()
+            yield db
+    finally:
+        engine.dispose()
+
+
+def damage(db: Connection) -> str | None:
+    """The first thing wrong with a SQLite file. A PostgreSQL server looks after its own."""
+    if db.dialect.name != "sqlite":
+        return None
+    verdict = str(db.exec_driver_sql("PRAGMA integrity_check(1)").scalar())
+    if verdict != "ok":
+        return " ".join(verdict.split())
+    orphan = db.exec_driver_sql("PRAGMA foreign_key_check").first()
+    return f"FOREIGN KEY {orphan[0]} → {orphan[2]}" if orphan else None
+
+
+def is_corruption(error: BaseException) -> bool:
+    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def in_use(url: URL) -> bool:
+    """Whether another program has it open."""
+    if file := file_of(url):
+        return file.exists() and _is_locked(file)
+    deadline = time.monotonic() + _LINGERING
+    while True:
+        with snapshot(url) as db:
+            others = db.scalar(_OTHERS)
+        if not others or time.monotonic() > deadline:
+            return bool(others)
+        time.sleep(_LINGERING / 10)
+
+
+def _is_locked(file: Path) -> bool:
+    """Every connection to a file with a write-ahead log holds a shared lock, even while idle."""
+    with closing(sqlite3.connect(file, timeout=_LINGERING, isolation_level=None)) as db:
+        try:
+            db.execute("PRAGMA locking_mode = EXCLUSIVE")
+            db.execute("SELECT count(*) FROM sqlite_master")
+        except sqlite3.DatabaseError as error:
+            return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+    return False

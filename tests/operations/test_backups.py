@@ -1,0 +1,168 @@
+"""`pbp backup`, `pbp restore` and `pbp db copy`."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.e2e.program import LONG_PATIENCE, Program
+from tests.e2e.tables import open_game
+from tests.telegram.bot_api import BotApi
+
+
+def test_a_backup_is_private_and_plays_on_elsewhere(site, site_at, tmp_path):
+    site.play()
+    assert site.pbp("backup", "saved/").status == 0
+    (backup,) = Path("saved").iterdir()
+    assert backup.stat().st_mode & 0o077 == 0
+    other = site_at(tmp_path / "new" / "other.sqlite3")
+    assert "Restored 1 game " in other.pbp("restore", backup).out
+    assert list(Path("saved").iterdir()) == [backup]
+    assert other.rows() == site.rows()
+    other.assert_plays_on()
+
+
+def test_games_are_replaced_only_on_request_and_kept_aside(site, played, site_at, tmp_path):
+    played.pbp("backup", "b")
+    site.play("zoe> /newgame Yuma\nzoe> A coyote howls.")
+    before = site.rows()
+    refused = site.pbp("restore", "b")
+    assert refused.status == 1
+    assert "--replace" in refused.err
+    assert site.rows() == before
+
+    aside = site.pbp("restore", "b", "--replace").out.splitlines()[0].split(" as ")[1]
+    assert site.rows() == played.rows()
+    assert "howls" not in site.play("ana> /search coyote")
+    site.assert_plays_on()
+    other = site_at(tmp_path / "other")
+    other.pbp("restore", aside)
+    assert other.rows() == before
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: data.replace(b"in her boot", b"in her coat"),
+        lambda data: b"",
+        lambda data: b"not a database" * 100,
+    ],
+    ids=["cut short", "altered", "empty", "something else"],
+)
+def test_a_damaged_backup_is_refused(played, spoil):
+    played.pbp("backup", "b")
+    Path("b").write_bytes(spoil(Path("b").read_bytes()))
+    before = played.rows()
+    ran = played.pbp("restore", "b", "--replace")
+    assert (ran.status, "is damaged" in ran.err) == (1, True)
+    assert played.rows() == before
+
+
+def test_a_newer_releases_file_is_refused(played, site_at, tmp_path):
+    played.sql("UPDATE alembic_version SET version_num = '9999'")
+    assert "newer release" in site_at(tmp_path / "new").pbp("restore", "played.sqlite3").err
+    assert not Path("new").exists()
+
+
+def test_a_damaged_database_is_not_backed_up_and_can_be_restored_over(played):
+    played.pbp("backup", "b")
+    with Path("played.sqlite3").open("r+b") as file:
+        file.seek(8192)
+        file.write(b"\xff" * 8192)
+    assert played.pbp("backup", "saved/").status == 1
+    assert not list(Path().glob("saved/*"))
+    assert "pbp restore --replace" in played.pbp("doctor").out
+    assert "--replace" in played.pbp("restore", "b").err
+    assert played.pbp("restore", "b", "--replace").status == 0
+    assert list(Path().glob("played.sqlite3.damaged-*"))
+    played.assert_plays_on()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["backup", "script.pbp"], "already exists"),
+        (["backup", "script.pbp/b"], "No backup was made"),
+        (["restore", "missing"], "No such file"),
+        (["restore", "played.sqlite3", "--replace"], "onto itself"),
+        (["db", "copy", "played.sqlite3", "--replace"], "onto itself"),
+        (["db", "copy", "missing", "other"], "no pbp database"),
+        (["db", "copy", "mysql://me:hunter2@127.0.0.1/pbp"], "must look like"),
+        (["db", "copy", "me:hunter2@127.0.0.1/pbp"], "must look like"),
+        (["db", "copy", "postgresql://me:x@hunter2@127.0.0.1/pbp"], "must look like"),
+    ],
+)
+def test_bad_arguments_are_explained(played, arguments, complaint):
+    ran = played.pbp(*arguments)
+    assert ran.status
+    assert complaint in ran.err
+    assert "hunter2" not in ran.out + ran.err
+
+
+def test_a_copy_there_and_back_keeps_every_row_and_reuses_no_id(site, played, site_at, tmp_path):
+    ((last,),) = played.sql("SELECT seq FROM sqlite_sequence WHERE name = 'outbox'")
+    assert played.pbp("db", "copy", site.url).status == 0
+    assert site.rows() == played.rows()
+    assert site.pbp("db", "copy", "back").status == 0
+    back = site_at(tmp_path / "back")
+    assert back.rows() == played.rows()
+    assert back.sql("SELECT seq FROM sqlite_sequence WHERE name = 'outbox'") == [(last,)]
+    assert "--replace" in played.pbp("db", "copy", site.url).err
+    site.assert_plays_on()
+    back.assert_plays_on()
+
+
+def test_backups_of_a_running_bot_are_consistent_and_rotate(site, site_at, tmp_path):
+    settings = {"PBP_BACKUP_DIR": "auto", "PBP_BACKUP_EVERY": "1s", "PBP_BACKUP_KEEP": "2"}
+    Path("auto").mkdir()
+    Path("auto/mine.sqlite3").touch()
+    with BotApi() as api, Program(api, tmp_path, database_url=site.url, settings=settings) as bot:
+        bot.start()
+        game = open_game(bot)
+        for number in range(3):
+            for _roll in range(20):
+                game.ana.say(game.table, "/roll 2d6")
+            assert site.pbp("backup", f"b{number}").status == 0
+        assert "is in use" in site.pbp("restore", "b0", "--replace").err
+        assert "is in use" in site.pbp("db", "copy", "elsewhere").err
+        saved = max(bot.log.count("saved a backup") + 2, 4)
+        api.wait_for(lambda: bot.log.count("saved a backup") >= saved, LONG_PATIENCE)
+        assert bot.stop() == 0
+    scheduled = list(Path("auto").glob("pbp-auto-*"))
+    assert len(scheduled) == 2
+    assert set(Path("auto").iterdir()) == {*scheduled, Path("auto/mine.sqlite3")}
+    for backup in ["b0", "b1", "b2", *scheduled]:
+        assert "1 game agrees" in site_at(tmp_path / backup).pbp("doctor").out
+    with closing(sqlite3.connect(max(scheduled))) as db:
+        assert db.execute("SELECT name FROM games").fetchall() == [("Tombstone",)]
+
+
+def test_a_restart_adds_no_backup_and_a_failed_one_stops_nothing(tmp_path):
+    (blocked := tmp_path / "auto").touch()
+    with BotApi() as api, Program(api, tmp_path, settings={"PBP_BACKUP_DIR": "auto"}) as bot:
+        bot.start()
+        bot.wait_for_log("No backup was made")
+        bot.settle()
+        assert bot.stop() == 0
+        blocked.unlink()
+        bot.start()
+        bot.wait_for_log("saved a backup")
+        bot.stop()
+        first = list(blocked.iterdir())
+        bot.start()
+        bot.settle()
+        bot.stop()
+    assert list(blocked.iterdir()) == first
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [("PBP_BACKUP_EVERY", "often"), ("PBP_BACKUP_EVERY", "1h or so"), ("PBP_BACKUP_KEEP", "0")],
+)
+def test_a_bad_schedule_is_named(site_at, tmp_path, monkeypatch, setting, value):
+    monkeypatch.setenv(setting, value)
+    ran = site_at(tmp_path / "db").pbp("run")
+    assert ran.status == 2
+    assert ran.err.startswith(f"pbp: {setting} must be")
