@@ -39,6 +39,9 @@ class Story(Protocol):
 
     def strike(self, entry: Entry) -> None: ...
 
+    def retract(self) -> bool:
+        """Strikes what this message wrote before it was edited, if anything."""
+
     def export(self, format: str) -> None:
         """It is made and sent once the command is over."""
 
@@ -70,6 +73,9 @@ class Doors(Protocol):
         """True if this chat is now a game's home, and False if it is its second chat."""
 
     def detach(self) -> None: ...
+
+    def vacant_seats(self) -> list[int]:
+        """Those of people who cannot get to this game's table."""
 
     def reseat(self, former: int, newcomer: int) -> None: ...
 

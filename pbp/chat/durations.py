@@ -112,5 +112,7 @@ def duration(span: timedelta) -> Phrase:
         _.plural("{count} minute", "{count} minutes", minutes),
         _.plural("{count} second", "{count} seconds", seconds % MINUTE),
     ]
-    first = next((position for position, part in enumerate(parts) if part.count), 2)
+    if not any(part.count for part in parts):
+        return _("less than a minute")
+    first = next(position for position, part in enumerate(parts) if part.count)
     return listed([parts[first], *(part for part in parts[first + 1 : first + 2] if part.count)])

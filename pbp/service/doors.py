@@ -13,13 +13,15 @@ from pbp.game.characters import members
 from pbp.game.schedule import Kind
 from pbp.game.state import Status
 from pbp.game.text import Refusal, _, bold
+from pbp.game.words import fold
 from pbp.service import reach, timing
 from pbp.service.cards import refresh
 from pbp.service.sitting import Sitting, load
-from pbp.store import cards, games, keys, outbox, people, story, timers
+from pbp.store import cards, games, keys, menus, outbox, people, story, timers
 from pbp.store.games import GameRow
 from pbp.store.keys import KeyKind, KeyRow
 from pbp.store.people import PersonRow, SeatRow
+from pbp.store.story import Shelf
 from pbp.store.timers import ParkedTimer, TimerRow
 
 if TYPE_CHECKING:
@@ -99,6 +101,7 @@ class DoorDesk:
         """Of one person's two seats at a table, the one that can go."""
         sitting = load(self._work, games.stored(self._db, game))
         seats = [sitting.member_of(person.id) or 0 for person in (gone, kept)]
+        seats.sort(key=lambda one: (one in members(sitting.state), sitting.state.directs(one)))
         over = sitting.state.game.status is Status.ENDED
         if idle := [one for one in seats if over or one not in members(sitting.state)]:
             return sitting, idle[0]
@@ -155,25 +158,62 @@ class DoorDesk:
         if visit.sitting and visit.sitting.state.game.status is not Status.ENDED:
             raise Refusal(_("A game is being played here. Use another group or topic."))
         row = games.stored(self._db, key.game)
-        if row.chat is None and key.kind is KeyKind.SECOND_CHAT:
+        sitting = load(self._work, row)
+        over = row.chat is None or sitting.state.game.status is Status.ENDED
+        if over and key.kind is KeyKind.SECOND_CHAT:
             raise Refusal(_NO_SUCH_CODE)
-        load(self._work, row)
+        chair = self._chair(sitting) if key.kind is KeyKind.IMPORTED else None
         visit.clear_the_chat()
         keys.revoke(self._db, key.kind, game=key.game)
         if key.kind is KeyKind.IMPORTED:
-            self._unpark(row)
+            self._unpark(row, chair)
         else:
             games.set_second(self._db, row.id, visit.here)
         visit.turn_to(row.id)
         return key.kind is KeyKind.IMPORTED
 
-    def _unpark(self, row: GameRow) -> None:
-        """Whoever has the code directs. A deadline that passed on the way starts over."""
+    def _chair(self, sitting: Sitting) -> int | None:
+        """The director's seat that the sender of an import's code takes, unless they play already.
+
+        Of several it is the one with their name, or with notes: only an exporter's are kept.
+        """
+        person, state = self._visit.person, sitting.state
+        if sitting.member_of(person.id) in members(state):
+            return None
+        vacant = self._vacant(sitting, self._visit.here.adapter)
+        if not (chairs := [one for one in state.game.directors if one in vacant]):
+            name = sitting.seats[state.game.directors[0]].person.name
+            raise Refusal(_("{name} directs that game. Ask them to send the code.", name=name))
+
+        def likelihood(member: int) -> tuple[bool, bool]:
+            written = story.newest(self._db, Shelf(sitting.id, [member]), 500, author=member)
+            same_name = fold(sitting.seats[member].person.name) == fold(person.name)
+            return same_name, any(one.readers == (member,) for one in written)
+
+        return max(chairs, key=likelihood)
+
+    def _vacant(self, sitting: Sitting, adapter: str) -> list[int]:
+        """An account on the web is of no use without a key, and no export holds those."""
+        keyed = self._work.entrance is not None and self._work.entrance.adapter == adapter
+
+        def can_come(person: PersonRow) -> bool:
+            ways_in = {KeyKind.SESSION, KeyKind.PERSONAL}
+            return bool(
+                keys.kinds_of(self._db, person.id) & ways_in if keyed else person.on(adapter)
+            )
+
+        return [one for one in members(sitting.state) if not can_come(sitting.seats[one].person)]
+
+    def vacant_seats(self) -> list[int]:
+        return self._vacant(self._sitting, self._sitting.row.adapter)
+
+    def _unpark(self, row: GameRow, chair: int | None) -> None:
+        """A deadline that passed on the way starts over."""
         work, person = self._work, self._visit.person
         parked = games.unpark(self._db, row.id, self._visit.here)
         sitting = load(work, games.stored(self._db, row.id))
-        if sitting.member_of(person.id) not in members(sitting.state):
-            _take_seat(sitting, sitting.state.game.directors[0], person)
+        if chair is not None:
+            _take_seat(sitting, chair, person)
         for timer in msgspec.json.decode(parked, type=list[ParkedTimer]):
             late = timer.due is not None and timer.due < work.now
             if not (late and timer.kind in (Kind.DEADLINE, Kind.SILENCE)):
@@ -211,6 +251,8 @@ class DoorDesk:
         def erase() -> None:
             story.disown(self._db, sitting.id, member, posts=posts)
             vacate(sitting, member)
+            menus.remove_of_game(self._db, sitting.id)
+            people.leave_current(self._db, person.id, sitting.id)
             cards.remove_closed(self._db, sitting.id)
             _settle(sitting)
             self._visit.sitting = None

@@ -52,9 +52,9 @@ class Exporter:
 
     async def make_all(self) -> None:
         while errand := await self._transact(lambda work: errands.first(work.db)):
-            stopped = threading.Event()
+            stopped, directing = threading.Event(), False
             try:
-                note = await asyncio.to_thread(
+                note, directing = await asyncio.to_thread(
                     self._make, errand, asyncio.get_running_loop(), stopped
                 )
             except Refusal as refusal:
@@ -64,11 +64,12 @@ class Exporter:
                 note = Note(_("I could not make that export. Tell whoever hosts the bot."))
             finally:
                 stopped.set()
-            await self._transact(partial(_send, errand, note))
+            await self._transact(partial(_send, errand, note, directing))
 
     def _make(
         self, errand: Errand, loop: asyncio.AbstractEventLoop, stopped: threading.Event
-    ) -> Note:
+    ) -> tuple[Note, bool]:
+        """And whether it holds what only a director may see."""
         shown = time.monotonic()
 
         def run(job: Callable[[Work], T]) -> T:
@@ -99,7 +100,7 @@ class Exporter:
                 caption = _(
                     "This is the whole game, for pbp import and pbp verify. It holds your secrets."
                 )
-        return Note(caption, file=content)
+        return Note(caption, file=content), snapshot.state.directs(errand.member)
 
 
 async def _awaited(transact: Transact, job: Callable[[Work], T]) -> T:
@@ -137,15 +138,17 @@ def _show(errand: Errand, text: Phrase, work: Work) -> None:
         mail.edit(work, card, mail.compose(Note(text), sitting.language_at(card.address)))
 
 
-def _send(errand: Errand, note: Note, work: Work) -> None:
-    """Not to someone who has lost their seat meanwhile."""
+def _send(errand: Errand, note: Note, directing: bool, work: Work) -> None:
+    """Not to someone who has lost their seat meanwhile, or the director's chair."""
     errands.remove(work.db, errand.id)
     sitting = load_by_id(work, errand.game)
     if sitting is not None and sitting.member_of(errand.address.reader) == errand.member:
         _show(errand, _("Done."), work)
+        if directing and not sitting.state.directs(errand.member):
+            return
         address = (
             errand.address if errand.address.chat else sitting.seats[errand.member].person.address
         )
         note = Note(mail.headed(note.text, sitting, address), file=note.file)
         message = mail.compose(note, sitting.language_at(address), silent=False)
-        mail.post(work, Letter(address, mail.pack(message), sitting.id))
+        mail.post(work, Letter(address, mail.pack(message), sitting.id, for_director=directing))

@@ -33,6 +33,7 @@ from pbp.store.menus import MenuRow
 from pbp.store.outbox import Letter
 from pbp.store.people import PersonRow
 
+_WRITING = (say, speak_as, note_command)
 _LABEL = re.compile(r"^(#S?[0-9]+) ", re.MULTILINE)
 
 
@@ -131,7 +132,7 @@ def _command(visit: Visit, said: Said, invocation: Invocation) -> None:
 
 def _revises(visit: Visit, invocation: Invocation) -> bool:
     """Whether it is the edit of a command that wrote something in the story."""
-    command = lookup(invocation.command, [say, speak_as, note_command])
+    command = lookup(invocation.command, _WRITING)
     if command is None or visit.sitting is None:
         return False
     return story.from_message(visit.work.db, visit.sitting.id, visit.origin or "") is not None
@@ -147,8 +148,10 @@ def _with_quote(
         return invocation
     author, _opened = reach.recognise(work, adapter, quoted.sender)
     member = sitting.member_of(author.id) or sitting.seat(author)
-    text = "" if split_command(quoted.text) else clean(quoted.text)[: limits.REASON]
-    return replace(invocation, quote=text, quoted=member)
+    text = clean(quoted.text)
+    if command := split_command(text):
+        text = command[1] if lookup(command[0], _WRITING) else ""
+    return replace(invocation, quote=text[: limits.REASON], quoted=member)
 
 
 def _talk(visit: Visit, said: Said) -> None:

@@ -1,7 +1,9 @@
 """What ordinary talk at a table does: it is recorded, passed on, and ends its writer's turn."""
 
+from msgspec.structs import replace
+
 from pbp.api.incoming import Said
-from pbp.chat.narration import in_character, out_of_character, speaker_of
+from pbp.chat.narration import in_character, out_of_character, speaker_of, unlabelled
 from pbp.chat.typed import clean
 from pbp.chat.views.story import word_aside, word_speech
 from pbp.game import limits
@@ -20,7 +22,7 @@ def post(visit: Visit, said: Said) -> None:
     sitting = visit.sitting
     assert sitting is not None
     member, state = sitting.seat(visit.person), sitting.state
-    playing = state.game.status is Status.PLAYING and member in members(state)
+    playing = said.edited or (state.game.status is Status.PLAYING and member in members(state))
     text = in_character(said.text[: limits.POST]) if playing else ""
     picture = said.picture and playing and bool(text or not said.text)
     if visit.unseen and clean(said.text).strip() != text and not said.edited:
@@ -31,8 +33,10 @@ def post(visit: Visit, said: Said) -> None:
     if said.edited:
         _follow(visit, text, picture=picture)
     elif text or picture:
-        speaker = speaker_of(state, member, text)
-        story.record(sitting, _entry(visit, member, speaker, text, picture), visit.origin)
+        speaker = speaker_of(state, member, text, visit.story)
+        text = unlabelled(text, speaker)
+        entry = Entry(0, visit.now, EntryKind.POST, _runs(text), member, speaker, picture=picture)
+        story.record(sitting, entry, visit.origin)
         seen_in = None if visit.unseen else visit.here
         story.pass_on(sitting, word_speech(speaker, text, picture=picture), seen_in, recorded=True)
         draft = sitting.draft(None)
@@ -40,9 +44,8 @@ def post(visit: Visit, said: Said) -> None:
         telling.commit(sitting, draft)
 
 
-def _entry(visit: Visit, member: int, speaker: str, text: str, picture: bool) -> Entry:
-    runs = ((text, Style.PLAIN),) if text else ()
-    return Entry(0, visit.now, EntryKind.POST, runs, member, speaker, picture=picture)
+def _runs(text: str) -> tuple[tuple[str, Style], ...]:
+    return ((text, Style.PLAIN),) if text else ()
 
 
 def _follow(visit: Visit, text: str, *, picture: bool) -> None:
@@ -53,8 +56,7 @@ def _follow(visit: Visit, text: str, *, picture: bool) -> None:
     if earlier is None or earlier.author is None or sitting.state.game.status is Status.ENDED:
         return
     if text or picture:
-        story.record(
-            sitting, _entry(visit, earlier.author, earlier.speaker, text, picture), visit.origin
-        )
+        runs = _runs(unlabelled(text, earlier.speaker))
+        story.record(sitting, replace(earlier, runs=runs, picture=picture), visit.origin)
     else:
         visit.story.strike(earlier)

@@ -49,6 +49,7 @@ def record_told(
         kind = (
             EntryKind.SCENE if post.heading else EntryKind.RESULT if post.result else EntryKind.TOLD
         )
+        text = post.headline if post.brief else text
         runs = tuple((run.text, run.style) for run in translate(text, language, nameless=True))
         offers = tuple(
             (
@@ -147,6 +148,13 @@ class StoryDesk:
     def strike(self, entry: Entry) -> None:
         story.remove(self._db, self._sitting.id, entry.number)
         self._visit.work.changed.add(self._sitting.id)
+
+    def retract(self) -> bool:
+        origin = self._visit.origin
+        earlier = story.from_message(self._db, self._sitting.id, origin) if origin else None
+        if earlier is not None:
+            self.strike(earlier)
+        return earlier is not None
 
     def export(self, format: str) -> None:
         visit, sitting = self._visit, self._sitting

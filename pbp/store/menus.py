@@ -43,6 +43,10 @@ def remove(db: Connection, id: int) -> None:
     db.execute(delete(menus).where(menus.c.id == id))
 
 
+def remove_of_game(db: Connection, game: int) -> None:
+    db.execute(delete(menus).filter_by(game_id=game))
+
+
 def prune(db: Connection, before: datetime) -> None:
     db.execute(delete(menus).where(menus.c.at < before))
 

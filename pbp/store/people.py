@@ -143,3 +143,8 @@ def seat(db: Connection, game: int, person: int, *, present: bool = True) -> int
 def set_seat(db: Connection, game: int, member: int, person: int, *, present: bool) -> None:
     theirs = update(seats).where(seats.c.game_id == game, seats.c.member == member)
     db.execute(theirs.values(person_id=person, present=present))
+
+
+def leave_current(db: Connection, person: int, game: int) -> None:
+    picked = update(people).filter_by(id=person, current_game_id=game)
+    db.execute(picked.values(current_game_id=None))

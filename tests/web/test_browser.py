@@ -48,7 +48,7 @@ def test_two_people_play_a_check_live(site, new_page):
     expect(ana).to_have_title("(1) Tombstone")
     tap(ana, "Lucky hat")
     expect(ana.get_by_role("button", name="Lucky hat")).to_have_attribute("aria-pressed", "true")
-    ana.locator("#now .primary").click()
+    ana.locator(".owed .primary").click()
     tap(marta, "Approve")
     for page in (marta, ana):
         expect(page.get_by_role("log")).to_contain_text("Rolled")
@@ -90,7 +90,7 @@ def test_the_demo_is_played_from_both_seats_by_keyboard(
     page.get_by_role("button", name=start).press("Enter")
     page.get_by_role("button", name=option).press("Space")
     expect(page.get_by_role("button", name=option, pressed=True)).to_be_focused()
-    page.locator("#now .primary").press("Enter")
+    page.locator(".owed .primary").press("Enter")
     expect(page).to_have_title("Demo")
     page.get_by_role("link", name=switch).press("Enter")
     page.get_by_role("button", name=approve).press("Enter")

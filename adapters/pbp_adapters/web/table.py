@@ -52,7 +52,8 @@ async def show(visitor: Visitor) -> Response:
     before = int(asked) if re.fullmatch("[0-9]{1,9}", asked) else None
     view, demo = await _view(visitor, before), await is_demo(visitor, _game(visitor))
     values: dict[str, Any] = {"game": _game(visitor), "live": before is None, "demo": demo}
-    return visitor.page("table.html", view.language, **values, **table_values(view))
+    values |= table_values(view)
+    return visitor.page("table.html", view.language, **values)
 
 
 async def events(visitor: Visitor) -> Response:

@@ -94,14 +94,14 @@ def _read_cast(
     text: str, call: Call, known: Sequence[Cast], *, groups: bool
 ) -> tuple[Sequence[Character], str]:
     if found := find_cast(text, call, known):
-        met = [one for one in found.candidates if call.private or not one.value[0].hidden]
+        met = [one for one in found.candidates if call.personal or not one.value[0].hidden]
         try:
             return only(Found(met or found.candidates, found.head, found.rest)), found.rest
         except Unsure as unsure:
             unsure.discreet = not met
             raise
     # Buttons at the table must not give away a character that it has not met.
-    shown = [one for one in known if call.private or not one.value[0].hidden]
+    shown = [one for one in known if call.personal or not one.value[0].hidden]
     shown = [one for one in shown if groups or len(one.value) == 1]
     if not shown:
         raise Refusal(_("There are no characters yet. Make one with /character or /npc."))

@@ -110,10 +110,10 @@ def _make_extras(call: Call, written: Written, kin: Sequence[Character]) -> list
     draft = call.draft
     sheet = draft.rules.sheet(draft, written.levels, None, npc=True)
     if written.size is None:
-        return [characters.make(draft, written.name, sheet, owner=None, hidden=call.private)]
+        return [characters.make(draft, written.name, sheet, owner=None, hidden=call.personal)]
     if kin and not written.levels:
         sheet = draft.rules.unharmed(kin[0].sheet)
-    return characters.make_group(draft, written.name, written.size, sheet, hidden=call.private)
+    return characters.make_group(draft, written.name, written.size, sheet, hidden=call.personal)
 
 
 def _rewrite(call: Call, existing: Sequence[Character], written: Written) -> None:

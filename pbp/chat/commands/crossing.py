@@ -6,7 +6,7 @@ from pbp.chat.command import NO_GAME_HERE, Access, Arg, Call, command
 from pbp.chat.help import slash
 from pbp.chat.matching import Candidate, find
 from pbp.chat.notes import Button, Invoke, Note
-from pbp.game.characters import members
+from pbp.game.characters import members, played_by
 from pbp.game.text import Refusal, _, bold, code, lines, listed, spaced
 
 _REMOVE = _.words("link", "remove, unlink")
@@ -28,13 +28,12 @@ def _read_platform(text: str, call: Call) -> tuple[str, str]:
 
 
 def _read_former(text: str, call: Call) -> tuple[int, str]:
-    people = call.scene.people.items()
-    gone = [
-        (member, one) for member, one in people if not one.account and member in members(call.draft)
-    ]
-    if not gone:
+    known = []
+    for member in call.desk.doors.vacant_seats():
+        names = [call.scene.people[member].name, *(c.name for c in played_by(call.draft, member))]
+        known.append(Candidate(member, names[0], f"#m{member}", names))
+    if not known:
         raise Refusal(_("Everyone in this game already has an account in this chat."))
-    known = [Candidate(member, one.name, f"#m{member}", (one.name,)) for member, one in gone]
     return choose(text, known, _("Whose seat is it?"))
 
 
@@ -125,11 +124,10 @@ def attach(call: Call) -> Note | None:
                     game=bold(call.draft.game.name),
                 )
             )
-        seats = call.scene.people
-        absent = [one for one in members(call.draft) if not seats[one].account]
+        absent = doors.vacant_seats()
         missing = _(
             "I do not know {names} here yet. Once they have written, the director seats them "
-            "with /reseat.",
+            "with /reseat. Until then their posts are not recorded.",
             names=call.scene.names(absent),
         )
         here = _("I am here, and {game} goes on where it was.", game=bold(call.draft.game.name))

@@ -1,8 +1,9 @@
 """Reading the story again: notes, the recap, the search and the export."""
 
 import re
-from collections.abc import Callable, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from itertools import accumulate, groupby, starmap
 
 from babel.dates import format_date
 
@@ -23,6 +24,8 @@ _NOTES, _FOUND, _MOST_WORDS = 30, 8, 8
 _OLDER = re.compile(r"#b([0-9]{1,9}) ")
 _SHARED = {True: _.words("note", "shared, public"), False: _.words("note", "private, secret")}
 _THIS_SCENE = _.words("recap", "scene, this scene")
+_ALL_OF_IT = _.words("recap", "all, everything")
+_YESTERDAY = _.words("recap", "yesterday")
 _FORMATS = {
     "html": _.words("format", "html, page"),
     "md": _.words("format", "Markdown, md, text"),
@@ -33,9 +36,7 @@ _FORMATS = {
 def _read_shared(text: str, call: Call) -> tuple[bool, str]:
     """A note is as private as the chat that it is written in, unless it says otherwise."""
     for shared, words in _SHARED.items():
-        if (rest := after_word(text, words)) is not None and (
-            rest[:1] in ":;" or text[0].islower()
-        ):
+        if (rest := after_word(text, words)) is not None and rest[:1] in ":;":
             return shared, rest.lstrip(":; ")
     return not call.private, text
 
@@ -47,7 +48,9 @@ def _read_since(text: str, call: Call) -> tuple[Callable[[Entry], bool] | None, 
     if is_word(text, _THIS_SCENE):
         scenes = [one for one in call.desk.story.newest(20, [EntryKind.SCENE]) if not one.undone]
         return lambda entry: bool(scenes) and entry.number < scenes[-1].number, ""
-    span, rest = read_duration(text, call)
+    if is_word(text, _ALL_OF_IT):
+        return lambda entry: False, ""
+    span, rest = read_duration("2d" if is_word(text, _YESTERDAY) else text, call)
     return lambda entry: entry.at < call.desk.now - span, rest
 
 
@@ -66,16 +69,16 @@ def _read_words(text: str, call: Call) -> tuple[tuple[list[str], list[Entry]], s
 
 
 def _word_matches(call: Call, words: Sequence[str], found: Sequence[Entry]) -> Phrase:
-    def match(entry: Entry) -> Phrase:
-        day = {tongue: format_date(entry.at, locale=tongue) for tongue in languages()}
-        return lines(italic(day), word_record(call.scene, entry, around=words[0]))
+    def matches(day: date, entries: Iterable[Entry]) -> Phrase:
+        heading = italic({tongue: format_date(day, locale=tongue) for tongue in languages()})
+        return lines(heading, *(word_record(call.scene, one, around=words[0]) for one in entries))
 
-    return paragraphs(*map(match, found))
+    return paragraphs(*starmap(matches, groupby(found, lambda entry: entry.at.date())))
 
 
 _TEXT = free_text(_("TEXT"), _("What should it say?"), limits.COMMAND)
-_WHOSE = Arg(_("[shared|private]"), _read_shared)
-_SINCE = Arg(_("[DURATION|scene]"), _read_since)
+_WHOSE = Arg(_("[shared:|private:]"), _read_shared)
+_SINCE = Arg(_("[DURATION|scene|all]"), _read_since)
 _WORDS = Arg(_("WORDS"), _read_words)
 _FORMAT = keyword(
     _("A page to read or print, Markdown, or JSON to move or verify the game?"), _FORMATS

@@ -16,6 +16,8 @@ from pbp.game.text import Refusal, _, joined
 _NUMBER = re.compile(r"#e([0-9]{1,9})$")
 _WRITTEN = (EntryKind.POST, EntryKind.NOTE, EntryKind.WHISPER)
 _OFFERED, _SEARCHED = 6, 500
+_COMPARED, _LONGEST_NAME = 16, 4
+"""In words."""
 _HOW_MUCH = {
     False: _.words("forget", "name, my name"),
     True: _.words("forget", "everything, all"),
@@ -28,9 +30,8 @@ def _read_entry(text: str, call: Call) -> tuple[Entry, str]:
     if (number := _NUMBER.match(text)) and (entry := story.entry(int(number[1]))):
         found = [entry]
     elif quoted is not None and not text:
-        wanted = words_of(in_character(call.invocation.quote))[:20]
         theirs = story.newest(_SEARCHED, _WRITTEN, author=quoted, public=public)
-        found = [one for one in theirs if words_of(one.text)[:20] == wanted][-1:]
+        found = _quoted_among(theirs, words_of(in_character(call.invocation.quote)))
     elif words := words_of(text[: limits.NOTE])[:8]:
         found = story.search(words, _SEARCHED, None, public=public)
     else:
@@ -51,6 +52,15 @@ def _read_entry(text: str, call: Call) -> tuple[Entry, str]:
         (" ".join(one.text.split())[:50] or PICTURE, f"#e{one.number}") for one in own[:_OFFERED]
     ]
     raise Unsure(_("Strike which from the record?"), answers, columns=1)
+
+
+def _quoted_among(entries: list[Entry], words: list[str]) -> list[Entry]:
+    """The message may have begun with a speaker's name, which its entry does not hold."""
+    for skipped in range(max(min(len(words), _LONGEST_NAME + 1), 1)):
+        wanted = words[skipped:][:_COMPARED]
+        if found := [one for one in entries if words_of(one.text)[:_COMPARED] == wanted]:
+            return found[-1:]
+    return []
 
 
 def _read_how_much(text: str, call: Call) -> tuple[bool, str]:

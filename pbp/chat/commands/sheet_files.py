@@ -80,7 +80,7 @@ def _bring(call: Call, draft: Draft, entries: Sequence[SheetEntry]) -> list[Char
     options = _words(call).options
 
     def bring(entry: SheetEntry) -> Character:
-        made = cast(draft, call.scene.system, entry, _owner(call, entry), hidden=call.private)
+        made = cast(draft, call.scene.system, entry, _owner(call, entry), hidden=call.personal)
         if entry.gear and call.directs:
             characters.gain(draft, made, [options[id] for id in entry.gear])
         elif not made.npc:

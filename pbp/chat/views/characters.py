@@ -70,7 +70,7 @@ def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
     details = hint if blank else scene.system.word_sheet(scene, character)
     gendered = scene.state.game.language != SOURCE
     genders = [Button(label, Invoke("gender", f"#c{character.id} {id}")) for id, label in _GENDERS]
-    yield Post(headline, details, buttons=[genders] if gendered else ())
+    yield Post(headline, details, buttons=[genders] if gendered else (), brief=not blank)
     yield from _objection(scene, character)
 
 

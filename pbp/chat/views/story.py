@@ -84,7 +84,7 @@ def word_record(scene: Scene, entry: Entry, around: str | None = None) -> Phrase
 
 
 def _stretch(text: str, word: str) -> str:
-    text = " ".join(text.split())
+    text = " / ".join(" ".join(row.split()) for row in text.splitlines() if row.strip())
     starts = (m.start() for m in re.finditer(r"\S+", text) if word in "".join(words_of(m[0])))
     start = text.rfind(" ", 0, max(next(starts, 0) - _AROUND, 0)) + 1
     end = text.find(" ", start + 2 * _AROUND, start + 3 * _AROUND)

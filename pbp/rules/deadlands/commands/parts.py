@@ -49,5 +49,5 @@ def take_yards(text: str) -> tuple[int, str] | None:
 def own_characters(call: Call) -> list[Character]:
     """With a director's, all that no player has."""
     everyone = call.draft.all(Character) if call.directs else []
-    unplayed = [one for one in everyone if one.player is None and (call.private or not one.hidden)]
+    unplayed = [one for one in everyone if one.player is None and (call.personal or not one.hidden)]
     return [*played_by(call.draft, call.member), *unplayed]

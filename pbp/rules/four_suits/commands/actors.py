@@ -11,7 +11,7 @@ def likely_actors(call: Call) -> list[Character]:
     own = played_by(call.draft, call.member)
     if call.directs:
         everyone = call.draft.all(Character)
-        own += [one for one in everyone if one.player is None and (call.private or not one.hidden)]
+        own += [one for one in everyone if one.player is None and (call.personal or not one.hidden)]
     able = [one for one in own if health_of(one).can_act]
     return [one for one in due(call.draft) if one in able] or able or own
 

@@ -1,0 +1,94 @@
+"""Who speaks and who hears, when prose follows the name with nothing between."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("line", "heard"),
+    [
+        ("Jane Doc is the traitor: run", "Doc is the traitor: run"),
+        ("Jane Holliday leaves at 10:30", "Holliday leaves at 10:30"),
+        ("to Jane the door is open", "the door is open"),
+        ("a ana: corre", "corre"),
+        ("Calamity Jane, run", "run"),
+    ],
+)
+def test_a_whisper_goes_only_to_the_name_that_it_begins_with(table, line, heard):
+    sent = table.play(f"marta (private)> /whisper {line}")
+    assert sent["ana"].endswith(f"\n{heard}")
+    assert not sent["bob"]
+
+
+@pytest.mark.parametrize("line", ["Do not trust him", "A medianoche robo", "The Doc lies"])
+def test_a_whisper_that_only_looks_addressed_asks_and_keeps_every_word(table, line):
+    sent = table.play(f"marta (private)> /whisper {line}")
+    assert not sent["ana"] + sent["bob"]
+    assert table.play("marta> [ana]")["ana"].endswith(f"\n{line}")
+
+
+def test_a_misspelt_hearer_is_asked_about_and_left_out(table):
+    table.play("marta (private)> /whisper Jnae run")
+    assert table.play("marta> [ana]")["ana"].endswith("\nrun")
+
+
+@pytest.mark.parametrize("names", ["Jane, Doc", "Jane and Doc", "all"])
+def test_several_hearers_end_in_a_colon(table, names):
+    sent = table.play(f"marta (private)> /whisper {names}: Run.")
+    assert sent["ana"].endswith("\nRun.")
+    assert sent["bob"].endswith("\nRun.")
+
+
+def test_without_the_colon_it_asks_whether_the_second_name_hears(table):
+    asked = table.play("marta (private)> /whisper Jane, Doc lies")
+    assert not asked["ana"] + asked["bob"]
+    sent = table.play("marta> [and bob]")
+    assert sent["ana"].endswith("\nlies")
+    assert sent["bob"].endswith("\nlies")
+
+
+@pytest.mark.parametrize("who", ["al director", "a la directora", "gm", "to the director"])
+def test_the_director_is_whispered_to_by_title(table, who):
+    assert table.play(f"ana (private)> /whisper {who} robo")["marta"].endswith("\nrobo")
+
+
+@pytest.mark.parametrize(
+    ("line", "posted"),
+    [
+        ("Old Tom: We are closed.", "Old Tom: We are closed."),
+        ("Old Tom spits.", "Old Tom: spits."),
+        ('"Billy Bones" Get out', "Billy Bones: Get out"),
+        ("El cura dice que no", "El cura: dice que no"),
+        ("Bartender It is 10:30, go home.", "Bartender: It is 10:30, go home."),
+        ("Hank Boo", "Hank: Boo"),
+        ("Old Hank the Murderer Boo", "Old Hank the Murderer: Boo"),
+        ("Jane the door is open", "Calamity Jane: the door is open"),
+    ],
+)
+def test_the_director_speaks_as_anyone_and_gives_no_hidden_name_away(table, line, posted):
+    table.play("marta (private)> /npc Old Hank the Murderer")
+    assert table.play(f"marta (private)> /as {line}")["table"] == posted
+
+
+def test_an_unclear_new_name_is_asked_about_once(table):
+    assert not table.play("marta (private)> /as Billy Bones Go away")["table"]
+    assert table.play("marta> [Billy Bones]")["table"] == "Billy Bones: Go away"
+    assert table.play("marta (private)> /as Billy Bones I Said")["table"] == "Billy Bones: I Said"
+
+
+def test_of_two_characters_the_last_to_speak_goes_on(table):
+    table.play("marta> /npc Kid\nmarta> /give Kid bob\nbob> Kid: Me too.\nbob> He spits.")
+    assert [(one.speaker, one.text) for one in table.story[-2:]] == [
+        ("Kid", "Me too."),
+        ("Kid", "He spits."),
+    ]
+
+
+def test_a_note_that_begins_with_public_stays_private(table):
+    assert not table.play("ana (private)> /note public enemy is the sheriff")["table"]
+    assert table.story[-1].text == "public enemy is the sheriff"
+    assert table.story[-1].readers
+
+
+def test_slashes_in_a_quotation_are_story(table):
+    table.play('ana> Jane hums "row // row" and fires. // can I say "that"?')
+    assert table.story[-1].text == 'Jane hums "row // row" and fires.'
