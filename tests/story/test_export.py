@@ -141,6 +141,29 @@ def test_a_game_goes_on_in_a_new_chat_with_its_prompts_and_timers(table, new_tab
     assert "wrong, used or too old" in other.play(f"eve> /attach {code}")["table"]
 
 
+def test_a_code_takes_no_seat_from_a_director_who_is_known_here(table, new_table):
+    other, code = moved(table, new_table, table.export("json"))
+    assert "marta directs that game" in other.play(f"eve> /attach {code}")["table"]
+    assert "goes on where it was" in other.play(f"marta> /attach {code}")["table"]
+
+
+def test_of_two_directors_the_one_who_exported_gets_their_own_seat_back(table, new_table):
+    table.play("marta> /codirector bob\nbob (private)> /note Mine alone.")
+    other, code = moved(table, new_table, table.ask_export("bob", "json"))
+    other.play(f"roberto> /attach {code}\nanita> Hello!\nroberto> /reseat Jane anita")
+    assert "Mine alone." in other.play("roberto (private)> /notes")["roberto"]
+    assert "Calamity Jane" in other.play("anita> /sheet")["table"]
+
+
+def test_an_export_that_waits_is_dropped_when_its_reader_stops_directing(new_table):
+    table = new_table(strangers=["marta"])
+    table.play("marta> /newgame X\nbob> /character Doc\nmarta> /export json\nmarta> /handover bob")
+    table.terminal.strangers.clear()
+    arrived = table.play("marta (private)> /start").messages("marta")
+    assert arrived
+    assert not any(message.file for message in arrived)
+
+
 def test_the_directors_export_moves_the_game_with_new_seeds_and_people_are_reseated(
     table, new_table, run
 ):

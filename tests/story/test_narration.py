@@ -3,6 +3,9 @@
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import select
+
+from pbp.store.schema import cards, menus
 
 
 def posts(table):
@@ -61,6 +64,28 @@ def test_a_post_edited_into_an_aside_goes_and_a_struck_one_stays_gone(table):
     assert posts(table) == []
 
 
+@pytest.mark.parametrize("meanwhile", ["marta> /pause", "ana> /leave"])
+def test_a_typo_is_mended_even_when_no_new_post_would_be_kept(table, meanwhile):
+    table.hear(said := table.terminal.say("ana", "I rnu."))
+    table.play(meanwhile)
+    edit(table, said, "I run.")
+    assert posts(table) == [("Calamity Jane", "I run.")]
+
+
+def test_a_post_made_by_command_is_taken_back_like_any_other(table):
+    table.hear(said := table.terminal.say("ana", "/say One."))
+    edit(table, said, "/say ((never mind))")
+    table.play("ana> /as Jane Hello there.")
+    table.hear(table.terminal.say("ana", "/strike", replying_to="ana"))
+    assert posts(table) == []
+
+
+def test_no_edit_makes_a_private_note_public(table):
+    table.hear(said := table.terminal.say("ana", "/note private: I lied."))
+    edit(table, said, "I lied twice.")
+    assert (table.story[-1].text, bool(table.story[-1].readers)) == ("I lied twice.", True)
+
+
 def test_a_picture_is_noted(table):
     table.hear(replace(table.terminal.say("ana", ""), picture=True))
     assert "Calamity Jane: [a picture]" in table.play("bob> /recap")["bob"]
@@ -75,7 +100,7 @@ def test_say_ends_a_turn_and_from_a_private_chat_reaches_the_table(table):
 @pytest.mark.parametrize(
     ("line", "speaker"),
     [
-        ("Sheriff Hands up.", "Sheriff Bell"),
+        ("Sheriff Bell Hands up.", "Sheriff Bell"),
         ("Old Tom: Hands up.", "Old Tom"),
         ("Barkeep Hands up.", "Barkeep"),
     ],
@@ -148,6 +173,7 @@ def test_someone_who_is_forgotten_leaves_no_name_or_id_in_the_game(new_table, ch
         zenobia> /roll d6
         zenobia (private)> /note A secret.
         marta> /check Jane spades
+        marta> /give Jane
     """)
     table.play(f"zenobia> /forget\nzenobia> [{choice}]")
     assert len(posts(table)) == kept
@@ -155,6 +181,9 @@ def test_someone_who_is_forgotten_leaves_no_name_or_id_in_the_game(new_table, ch
     assert "zenobia" not in everything
     assert "A secret" not in everything
     assert "Someone rolls" in everything
+    for rows in (cards, menus):
+        kept = table.database.run_blocking(lambda db, t=rows: db.execute(select(t)).all())
+        assert "zenobia" not in str([row for row in kept if row.game_id])
     assert "Roll" in table.play("marta (private)> /pending").labels("marta")
 
 
