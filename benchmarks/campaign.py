@@ -25,7 +25,7 @@ marta> /newgame Tombstone
 ana> /character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1
 bob> /character Doc Holliday spades 2 hearts 1 clubs 1 diamonds 4
 """
-_CHECK = """
+CHECK = """
 marta> /check Jane spades hard Shoot the rope; +1 Steady rest
 ana> [Steady rest]
 ana> [Send]
@@ -62,7 +62,7 @@ def prose(chance: random.Random) -> str:
 def lengthen(database: Database, events: int) -> int:
     """Makes a game with at least so many events, and a post for every other one. Gives its id."""
     with closing(Stage(database, rule_systems(), TerminalAdapter(), START)) as stage:
-        play(stage, OPENING + _CHECK)
+        play(stage, OPENING + CHECK)
     return database.run_blocking(partial(_repeat, events))
 
 

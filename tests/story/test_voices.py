@@ -92,3 +92,9 @@ def test_a_note_that_begins_with_public_stays_private(table):
 def test_slashes_in_a_quotation_are_story(table):
     table.play('ana> Jane hums "row // row" and fires. // can I say "that"?')
     assert table.story[-1].text == 'Jane hums "row // row" and fires.'
+
+
+def test_a_fight_with_only_hidden_foes_asks_the_director_in_private(table):
+    table.play("marta (private)> /npc Thug x2")
+    assert "Thug" not in table.play("marta> /fight").everything("table")
+    assert "Thug" in table.play("marta> [Thug]").everything("table")

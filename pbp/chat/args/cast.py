@@ -7,7 +7,7 @@ from pbp.chat.args.basic import after_word, choose, only, unknown
 from pbp.chat.command import Arg, Call, Unsure
 from pbp.chat.matching import Candidate, Found, find, first_word, similar
 from pbp.game import limits
-from pbp.game.characters import Character, in_group, played_by
+from pbp.game.characters import Character, bands, in_group, played_by
 from pbp.game.text import Phrase, Refusal, _
 
 ALL = _.words("who", "all, everyone, everybody")
@@ -146,6 +146,15 @@ def quoted_characters(text: str, call: Call) -> tuple[list[Character], str] | No
         answers = [(character.name, f"{handle(character)} {text}") for character in played]
         raise Unsure(_("Which character?"), answers, missing=not text)
     return played, text
+
+
+def ensure_foes_are_met(call: Call) -> None:
+    """Where every non-player character is still hidden, asks which of them to bring out."""
+    npcs = [one for one in call.draft.all(Character) if one.npc]
+    if npcs and all(one.hidden for one in npcs):
+        answers = [(word_group(band), group_handle(band[0])) for band in bands(npcs)]
+        everyone = (_("Only the players"), "all")
+        raise Unsure(_("Against whom?"), [*answers, everyone], discreet=True)
 
 
 def party_answers(call: Call) -> list[tuple[Phrase, str]]:

@@ -21,6 +21,7 @@ from pbp.api import (
     bands,
     choose,
     command,
+    ensure_foes_are_met,
     find_cast,
     is_word,
     of_words,
@@ -76,6 +77,8 @@ def _read_terms(text: str, call: Call) -> tuple[Terms | None, str]:
     """None ends the fight."""
     if is_word(text, END):
         return None, ""
+    if not text and not call.draft.find(Fight):
+        ensure_foes_are_met(call)
     leaving = after_word(text, _OUT)
     terms, rest = Terms(out=leaving is not None), text if leaving is None else leaving
     while (rest := rest.lstrip(" ,;.")) or (terms.out and not terms.cast):

@@ -19,6 +19,7 @@ from pbp.api import (
     after_word,
     bands,
     command,
+    ensure_foes_are_met,
     ensure_plays,
     handle,
     is_word,
@@ -44,6 +45,8 @@ def _read(text: str, call: Call) -> tuple[Callable[[], None], str]:
         if (named := after_word(text, words)) is not None:
             free = change is _set_order and is_word(named, _FREE)
             return partial(change, call, [] if free else _everyone_in(named, text, call)), ""
+    if not text and not call.draft.find(Fight):
+        ensure_foes_are_met(call)
     return partial(_bring_in, call, _everyone_in(text, text, call) if text else []), ""
 
 

@@ -1,0 +1,86 @@
+"""Whole inputs a second, beside a bare python-telegram-bot program, and how long a tap waits."""
+
+import asyncio
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median, quantiles
+
+from benchmarks.bot_api import PBP_RUN, STEPS, BotApi, Call
+
+TABLES = range(1, 51)
+_SECONDS = 8
+_CONCURRENCIES = (1, 2, 4, 8, 32)
+
+
+async def play(
+    api: BotApi, script: Sequence[Sequence[Call]], rate: float | None = None
+) -> tuple[float, list[float]]:
+    """Inputs a second, and each tap's wait. With a `rate`, inputs come at random at about that."""
+    started, chance = time.perf_counter(), random.Random(0)
+
+    async def table(number: int) -> list[float | None]:
+        waits = []
+        while time.perf_counter() < started + _SECONDS:
+            for step, calls in enumerate(script):
+                await asyncio.sleep(chance.uniform(0, 2 * len(TABLES) / rate) if rate else 0)
+                waits.append(await api.step(number, step, len(calls)))
+        return waits
+
+    waits = [wait for played in await asyncio.gather(*map(table, TABLES)) for wait in played]
+    return len(waits) / (time.perf_counter() - started), [1000 * w for w in waits if w is not None]
+
+
+def fsync_ms(folder: Path) -> float:
+    times = []
+    with (folder / "probe").open("wb", buffering=0) as file:
+        for _each in range(200):
+            file.write(bytes(4096))
+            started = time.perf_counter()
+            os.fsync(file.fileno())
+            times.append(1000 * (time.perf_counter() - started))
+    return median(times)
+
+
+def help_ms() -> float:
+    times = []
+    for _each in range(11):
+        started = time.perf_counter()
+        subprocess.run([PBP_RUN[0], "--help"], stdout=subprocess.DEVNULL, check=True)
+        times.append(1000 * (time.perf_counter() - started))
+    return median(times)
+
+
+async def main(folder: Path) -> None:
+    print(f"fsync {fsync_ms(folder):.2f} ms; pbp --help {help_ms():.0f} ms")
+    api = BotApi()
+    async with api.serving(PBP_RUN, folder):
+        await api.seat(TABLES)
+        script = await api.record_a_check(TABLES[0])
+        ours, _waits = await play(api, script)
+        print(f"pbp: {ours:.0f} inputs/s, of {sum(map(len, script)) / len(STEPS):.2f} calls each")
+        rate, waits = await play(api, script, ours / 2)
+        slowest = quantiles(waits, n=100)[-1]
+        print(f"at {rate:.0f} inputs/s a tap takes {median(waits):.0f} ms, p99 {slowest:.0f} ms")
+    (folder / "script").write_text(json.dumps(script))
+    best = 0.0
+    for at_once in _CONCURRENCIES:
+        command = (sys.executable, str(Path(__file__).with_name("bare.py")), "script", str(at_once))
+        api = BotApi()
+        async with api.serving(command, folder):
+            rate, _waits = await play(api, script)
+        print(f"bare, {at_once} at once: {rate:.0f} inputs/s")
+        best = max(best, rate)
+    print(f"pbp runs at {ours / best:.0%} of the best")
+
+
+if __name__ == "__main__":
+    # Not in the system's temporary folder, which may be in memory.
+    with tempfile.TemporaryDirectory(dir=".") as name:
+        asyncio.run(main(Path(name).resolve()))
