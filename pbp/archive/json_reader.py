@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import zipfile
 from typing import IO, TypeVar
 
@@ -10,11 +11,16 @@ import msgspec
 
 from pbp.archive.layout import FORMAT, VERSION, Archive, Version
 from pbp.chat.typed import decode_bytes
+from pbp.game.story import Entry
 from pbp.game.text import Phrase, Refusal, _
 
 V = TypeVar("V", bound=Version)
 
 LARGEST = 1_000_000_000
+
+_ENTRY = msgspec.json.Decoder(Entry).decode
+_BYTE = re.compile(r"\(byte ([0-9]+)\)$")
+_PART = re.compile(r"(?:at `\$\.|^Object missing required field `(?=\w+`$))(\w+)")
 
 
 def open_archive(file: IO[bytes]) -> Archive:
@@ -28,7 +34,9 @@ def open_archive(file: IO[bytes]) -> Archive:
         raise Refusal(_("That is not a game. Make one with: pbp export ID --format json"))
     if found.version > VERSION:
         raise Refusal(_("That file was written by a newer release of pbp. Upgrade pbp to read it."))
-    return _decoded(data, Archive)
+    archive = _decoded(data, Archive)
+    _ensure_readable(archive.story, data)
+    return archive
 
 
 def damaged(cause: Phrase) -> Refusal:
@@ -43,7 +51,31 @@ def _decoded(data: bytes, kind: type[V]) -> V:
             raise Refusal(
                 _("That is not a game. Make one with: pbp export ID --format json")
             ) from None
-        raise damaged(str(error)[:200]) from None
+        raise damaged(_where(str(error), data)) from None
+
+
+def _where(error: str, data: bytes) -> Phrase:
+    """msgspec gives the place only within its English message."""
+    if byte := _BYTE.search(error):
+        return _("line {line} cannot be read", line=_line_at(int(byte[1]), data))
+    if part := _PART.search(error):
+        return _("its “{part}” is missing or wrong", part=part[1])
+    if "truncated" in error:
+        return _("it is cut short at line {line}", line=_line_at(len(data), data))
+    return _("its parts do not agree")
+
+
+def _ensure_readable(story: list[msgspec.Raw], data: bytes) -> None:
+    for body in story:
+        try:
+            _ENTRY(body)
+        except (ValueError, RecursionError):
+            line = _line_at(data.find(bytes(body), max(data.find(b'"story"'), 0)), data)
+            raise damaged(_("the story's entry on line {line} cannot be read", line=line)) from None
+
+
+def _line_at(position: int, data: bytes) -> int:
+    return data.count(b"\n", 0, position) + 1
 
 
 def _recoded(data: bytes) -> bytes:
@@ -81,5 +113,5 @@ def _unzipped(data: bytes) -> bytes:
                 return _read(file)
     except Refusal:
         raise
-    except Exception as error:  # Each kind of compression has errors of its own.
-        raise damaged(str(error)[:200]) from None
+    except Exception:  # Each kind of compression has errors of its own.
+        raise damaged(_("it cannot be unzipped")) from None

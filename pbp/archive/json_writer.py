@@ -1,6 +1,6 @@
 """Writes a game as JSON, with an entry or an event on each line."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -29,7 +29,7 @@ def json_parts(snapshot: Snapshot, pages: Pages) -> Iterator[bytes]:
     elif snapshot.whole:
         events = (_without_private_rolls(body, snapshot.reader) for body in bodies)
     else:
-        events = (_only_the_dice(body, header.draws) for body in bodies)
+        events = (_only_the_dice(body, header.seeds) for body in bodies)
     yield from _listed("events", filter(None, events))
     yield b"\n}\n"
 
@@ -50,8 +50,8 @@ def _header(snapshot: Snapshot) -> Header:
     ]
     draws = {stream: drawn_from(snapshot.state, stream) for stream in Stream}
     if not snapshot.whole:
-        unrevealed = [one.first for one in seeds if one.stream is Stream.HIDDEN and not one.secret]
-        draws[Stream.HIDDEN] = min(unrevealed) - 1
+        live = next(one for one in seeds if one.stream is Stream.HIDDEN and one.live)
+        draws[Stream.HIDDEN] = live.first - 1
     return Header(
         FORMAT,
         VERSION,
@@ -92,7 +92,7 @@ def _without_private_rolls(body: str, reader: int) -> bytes:
     return _ENCODE(event)
 
 
-def _only_the_dice(body: str, draws: Mapping[Stream, int]) -> bytes | None:
+def _only_the_dice(body: str, seeds: Sequence[Seed]) -> bytes | None:
     """What verifying needs, and nothing that the table has not seen."""
     if (
         '"draws"' not in body
@@ -102,17 +102,24 @@ def _only_the_dice(body: str, draws: Mapping[Stream, int]) -> bytes | None:
     ):
         return None
     event = _DECODE(body)
-    shown = [draw for draw in event.get("draws", []) if draw[1] <= draws[draw[0]]]
+    shown = [draw for draw in event.get("draws", []) if _is_public(draw[0], draw[1], seeds)]
     facts = list(filter(None, map(_public, event.get("facts", []))))
     kept = {"number": event["number"], "at": event["at"], "facts": facts, "draws": shown}
     return _ENCODE(kept) if shown or facts else None
 
 
+def _is_public(stream: str, number: int, seeds: Sequence[Seed]) -> bool:
+    """A secret draw is once its seed is revealed, which one that was lost in a move never is."""
+    earlier = (one for one in reversed(seeds) if one.stream == stream and one.first <= number)
+    return stream == Stream.OPEN or next((bool(one.secret) for one in earlier), False)
+
+
 def _public(fact: dict[str, Any]) -> dict[str, Any] | None:
     tag = {"$": fact["$"]}
     if is_a(fact, "check.rolled") and fact["check"]["id"] > 0:
-        check, roll = {"id": fact["check"]["id"]}, {"dice": fact["roll"]["dice"]}
-        return {**tag, "check": check, "name": fact["name"], "roll": roll}
+        # A roll holds its terms, which are a secret if the table was shown no chances.
+        roll = fact["roll"] if fact["chances"] else {"dice": fact["roll"]["dice"]}
+        return {**tag, "check": {"id": fact["check"]["id"]}, "name": fact["name"], "roll": roll}
     if is_a(fact, "undone"):
         return {**tag, "event": fact["event"]}
     if is_a(fact, "game.started"):

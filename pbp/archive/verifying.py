@@ -1,159 +1,79 @@
-"""Recomputes an export's dice from its seeds. It needs no rule system."""
+"""Holds an export to its seeds: the draws, the rolls made of them, and the story told of those."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
 
 import msgspec
-from msgspec import Struct
 
+from pbp.archive.audit.draws import Ledger
+from pbp.archive.audit.log import FAULTS, Logged, Report
+from pbp.archive.audit.rolls import Rolls
+from pbp.archive.audit.told import Told
 from pbp.archive.json_reader import damaged
-from pbp.archive.json_writer import WITHHELD, is_a
+from pbp.archive.json_writer import is_a
 from pbp.archive.layout import Archive
-from pbp.game.checks.check import label_of
-from pbp.game.dice import Draw, Stream, face, fingerprint
-from pbp.game.text import Phrase, _, dotted, joined
+from pbp.chat.system import RuleSystem
+from pbp.game.story import Entry
+from pbp.game.text import Phrase, Refusal, _
+
+_EVENT = msgspec.json.Decoder(Logged).decode
+_ENTRY = msgspec.json.Decoder(Entry).decode
 
 
-class _Event(Struct):
-    number: int
-    facts: list[dict[str, Any]] = []
-    draws: list[Draw] = []
-
-
-@dataclass
-class Report:
-    agreed: int = 0
-    sealed: int = 0
-    """Draws whose seed the file does not hold."""
-    faults: list[Phrase] = field(default_factory=list)
-    undone: list[Phrase] = field(default_factory=list)
-
-
-def verify(archive: Archive) -> Report:
-    audit = _Audit(archive)
-    try:
-        for body in archive.events:
-            audit.take(msgspec.json.decode(body, type=_Event))
-    except (ValueError, LookupError, TypeError, AttributeError) as fault:
-        raise damaged(str(fault)[:200]) from None
+def verify(archive: Archive, systems: Mapping[str, RuleSystem] | None = None) -> Report:
+    """Without the game's rule system, outcomes and the story of checks are left unchecked."""
+    audit = _Audit(archive, (systems or {}).get(archive.system))
+    for body in archive.events:
+        try:
+            audit.take(_EVENT(body))
+        except (*FAULTS, Refusal):
+            raise damaged(
+                _("the event after number {number} cannot be read", number=audit.last)
+            ) from None
     audit.finish()
     return audit.report
 
 
 class _Audit:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, system: RuleSystem | None) -> None:
         self.report = Report()
+        self.last = 0
         self._archive = archive
-        self._last = dict.fromkeys(Stream, 0)
-        self._published: list[tuple[str, str, int]] = []
-        """Each fingerprint that the log announced, with its stream and its first draw."""
-        self._rolled: dict[int, Phrase] = {}
-        """By event, to name one that is undone later."""
-        self._checks: dict[int, list[int]] = {}
+        self._ledger = Ledger(archive, self.report)
+        self._rolls = Rolls(self.report, system, whole=archive.whole)
+        self._told = Told(self.report, system, whole=archive.whole)
+        self._standing: dict[int, Phrase] = {}
+        """The events that drew something and have not been undone."""
 
-    def take(self, event: _Event) -> None:
-        checks = [fact for fact in event.facts if is_a(fact, "check.rolled")]
-        labels = dict.fromkeys(f"{label_of(fact['check']['id'])} {fact['name']}" for fact in checks)
-        what = dotted(_("event {number}", number=event.number), joined(", ", labels))
-        for draw in event.draws:
-            self._recompute(draw, what)
-        if event.draws:
-            self._rolled[event.number] = what
-        values = [draw.value for draw in event.draws]
+    def take(self, event: Logged) -> None:
+        if event.number <= self.last:
+            self.report.fault(_("{what} is out of order.", what=event.what))
+        self._expect(event.number - 1)
+        self._ledger.take(event)
         for fact in event.facts:
-            self._read(fact, values, what)
-
-    def _recompute(self, draw: Draw, what: Phrase) -> None:
-        self._account(draw.stream, draw.number - 1)
-        if draw.number <= self._last[draw.stream]:
-            self._fault(_("{what}: draw {number} was used twice.", what=what, number=draw.number))
-        self._last[draw.stream] = max(self._last[draw.stream], draw.number)
-        earlier = (
-            one
-            for one in self._archive.seeds
-            if one.stream == draw.stream and one.first <= draw.number
-        )
-        secret = next(reversed([one.secret for one in earlier]), None)
-        if draw.scripted:
-            self._fault(
-                _(
-                    "{what}: a script fixed this {value}; it was not rolled.",
-                    what=what,
-                    value=draw.value,
-                )
-            )
-        elif secret is None or (draw.value == WITHHELD and draw.stream is Stream.HIDDEN):
-            self.report.sealed += 1
-        elif (value := face(bytes.fromhex(secret), draw.number, max(draw.sides, 1))) == draw.value:
-            self.report.agreed += 1
-        else:
-            self._fault(
-                _(
-                    "{what} was altered: it has {value} on a d{sides}, and the seed gives {true}.",
-                    what=what,
-                    value=draw.value,
-                    sides=draw.sides,
-                    true=value,
-                )
-            )
-
-    def _read(self, fact: dict[str, Any], drawn: list[int], what: Phrase) -> None:
-        """What the table was shown must be what was drawn. A chip tells a roll again."""
-        shown: list[int] = []
-        if (
-            is_a(fact, "check.rolled")
-            and self._checks.get(fact["check"]["id"]) != fact["roll"]["dice"]
-        ):
-            shown = self._checks[fact["check"]["id"]] = fact["roll"]["dice"]
-        elif is_a(fact, "dice.rolled") and not fact["formula"].lower().count("f"):
-            shown = [die[0] for part in fact["working"] if isinstance(part, list) for die in part]
-        elif is_a(fact, "undone") and fact["event"] in self._rolled:
-            self.report.undone.append(_("{what} was undone.", what=self._rolled[fact["event"]]))
-        elif is_a(fact, "game.started"):
-            self._published += [
-                (stream, hash, 1) for stream, hash in fact["game"]["hashes"].items()
-            ]
-        elif is_a(fact, "seed.renewed"):
-            self._published.append(
-                (fact["stream"], fact["fingerprint"], self._last[fact["stream"]] + 1)
-            )
-        if Counter(shown) - Counter(drawn):
-            self._fault(_("{what} was altered: it shows dice that were not drawn.", what=what))
+            if is_a(fact, "undone"):
+                self._undo(fact["event"])
+        self._rolls.take(event)
+        self._told.take(event)
+        if event.draws:
+            self._standing[event.number] = event.what
+        self.last = max(self.last, event.number)
 
     def finish(self) -> None:
-        for stream in Stream:
-            self._account(stream, self._archive.draws.get(stream, 0))
-        announced = {(stream, hash): first for stream, hash, first in self._published}
-        for seed in self._archive.seeds:
-            true = (
-                seed.secret is None or fingerprint(bytes.fromhex(seed.secret)) == seed.fingerprint
-            )
-            first = announced.pop((seed.stream, seed.fingerprint), None)
-            hidden = seed.stream is Stream.HIDDEN and not self._archive.whole
-            if not true or first is None or (first != seed.first and not hidden):
-                self._fault(
-                    _(
-                        "The seed with fingerprint {hash} is not the one that was sealed.",
-                        hash=seed.fingerprint,
-                    )
-                )
-        for _stream, hash in announced:
-            self._fault(
-                _("The seed with fingerprint {hash} is not the one that was sealed.", hash=hash)
-            )
+        self._ledger.finish()
+        newest = 0
+        for entry in map(_ENTRY, self._archive.story):
+            if entry.event is not None:
+                newest = max(newest, entry.event)
+                self._told.compare(entry)
+                if entry.undone:
+                    self._undo(entry.event)
+        self._expect(newest)
 
-    def _account(self, stream: Stream, last: int) -> None:
-        if last > self._last[stream]:
-            numbers = "–".join(map(str, dict.fromkeys((self._last[stream] + 1, last))))
-            streams = {Stream.OPEN: _("open"), Stream.HIDDEN: _("secret")}
-            self._fault(
-                _(
-                    "A roll was dropped: {stream} draw {numbers} is missing.",
-                    stream=streams[stream],
-                    numbers=numbers,
-                )
-            )
+    def _undo(self, number: int) -> None:
+        self._rolls.undo(number)
+        if what := self._standing.pop(number, None):
+            self.report.undone.append(_("{what} was undone.", what=what))
 
-    def _fault(self, fault: Phrase) -> None:
-        self.report.faults.append(fault)
+    def _expect(self, last: int) -> None:
+        if self._archive.whole and last > self.last:
+            self.report.fault(_("Event {number} was removed from the log.", number=self.last + 1))

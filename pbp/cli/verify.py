@@ -2,19 +2,21 @@
 
 from argparse import Namespace
 
+from pbp.archive.layout import Archive
 from pbp.archive.verifying import verify
 from pbp.chat.language import plain
+from pbp.cli import plugins
 from pbp.cli.files import failing, read_archive
 from pbp.cli.main import Failure
-from pbp.game.text import _, lines
+from pbp.game.text import Phrase, _, lines
 
 _MOST_NAMED = 50
 
 
 def main(arguments: Namespace, language: str) -> None:
-    archive = read_archive(arguments.file)
+    archive, systems = read_archive(arguments.file), plugins.rule_systems()
     with failing():
-        report = verify(archive)
+        report = verify(archive, systems)
     agreed = _.plural(
         "{count} draw agrees with its seed.", "{count} draws agree with their seeds.", report.agreed
     )
@@ -26,7 +28,12 @@ def main(arguments: Namespace, language: str) -> None:
     seeds = lines(*(one.fingerprint for one in archive.seeds if one.secret))
     compare = _("Compare these fingerprints with the ones that the table was shown:")
     said = lines(
-        *report.undone, *report.faults[:_MOST_NAMED], agreed, sealed if report.sealed else None
+        *(_("{what}: its outcome could not be recomputed.", what=one) for one in report.unjudged),
+        *report.undone,
+        *report.faults[:_MOST_NAMED],
+        agreed,
+        sealed if report.sealed else None,
+        _scope(archive, installed=archive.system in systems),
     )
     print(plain(lines(said, lines(compare, seeds) if report.agreed else None), language))
     if report.faults:
@@ -37,3 +44,20 @@ def main(arguments: Namespace, language: str) -> None:
         )
     if report.sealed and not report.agreed:
         raise Failure(_("Nothing could be checked. Reveal a seed with /fair, and export again."))
+
+
+def _scope(archive: Archive, *, installed: bool) -> Phrase:
+    if not installed:
+        return _(
+            "Checked: draws, the dice of checks, and /roll. Install {system} to check the rest.",
+            system=archive.system,
+        )
+    if archive.whole:
+        return _(
+            "Checked: draws, checks and /roll, in the log and the story. Not checked: modifiers, "
+            "dice added to a roll later, and what the rules made of other draws, such as damage."
+        )
+    return _(
+        "Checked: draws, the dice of checks, and /roll, in the log and the story. Not checked: "
+        "modifiers, outcomes, and what the rules made of other draws, such as damage."
+    )

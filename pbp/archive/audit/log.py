@@ -1,0 +1,71 @@
+"""An event as any export has it, and what is found in it."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+from pbp.archive.json_writer import is_a
+from pbp.game.checks.check import label_of
+from pbp.game.dice import Draw
+from pbp.game.records import Moment, decode
+from pbp.game.text import Phrase, _, dotted, joined
+
+T = TypeVar("T")
+Fields: TypeAlias = dict[str, Any]
+
+FAULTS = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    AssertionError,
+    RecursionError,
+    ArithmeticError,
+)
+"""What well-formed JSON that is no game's log can lead to."""
+
+
+class Logged(Struct):
+    """Its records stay as JSON, since a player's export has only part of each."""
+
+    number: int
+    at: Moment
+    changes: dict[str, Raw] = {}
+    facts: list[Fields] = []
+    draws: list[Draw] = []
+
+    @property
+    def checks(self) -> list[Fields]:
+        return [fact for fact in self.facts if is_a(fact, "check.rolled")]
+
+    @property
+    def what(self) -> Phrase:
+        titles = dict.fromkeys(map(title_of, self.checks))
+        return dotted(_("event {number}", number=self.number), joined(", ", titles))
+
+
+@dataclass
+class Report:
+    agreed: int = 0
+    sealed: int = 0
+    """Draws whose seed the file does not hold."""
+    faults: list[Phrase] = field(default_factory=list)
+    undone: list[Phrase] = field(default_factory=list)
+    unjudged: list[Phrase] = field(default_factory=list)
+    """The checks in a whole log whose outcome could not be recomputed."""
+    recomputed: list[tuple[Phrase, list[Draw]]] = field(default_factory=list)
+    """By event, the draws as their seeds give them."""
+
+    def fault(self, fault: Phrase) -> None:
+        if fault not in self.faults[-1:]:
+            self.faults.append(fault)
+
+
+def title_of(check: Fields) -> str:
+    return f"{label_of(check['check']['id'])} {check['name']}"
+
+
+def revived(fields: Fields, kind: type[T]) -> T:
+    return decode(msgspec.json.encode(fields).decode(), kind)

@@ -1,0 +1,118 @@
+"""Makes a roll again from an event's draws, with the code that made it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from msgspec import Raw
+
+from pbp.archive.audit.log import FAULTS, Logged
+from pbp.game.characters import Character
+from pbp.game.checks.check import Attempt
+from pbp.game.checks.flow import CheckRolled
+from pbp.game.dice import Dice, Draw, Stream
+from pbp.game.draft import Draft
+from pbp.game.notation import DiceRolled, Formula, parse
+from pbp.game.records import Document, decode
+from pbp.game.rules import Rules
+from pbp.game.state import State
+from pbp.game.text import Refusal
+
+_TOKEN = re.compile(r"[()]|[^\s()]+")
+
+
+class _NotDrawn(Exception):
+    """The next draw is not of the die that the rule asks for."""
+
+
+@dataclass(frozen=True)
+class _Recorded(Dice):
+    left: Iterator[Draw] = field(default_factory=lambda: iter(()))
+    used: list[Draw] = field(default_factory=list)
+
+    def roll(self, stream: Stream, number: int, sides: int) -> Draw:
+        draw = next(self.left, None)
+        if draw is None or (draw.stream, draw.sides) != (stream, sides):
+            raise _NotDrawn
+        self.used.append(draw)
+        return draw
+
+    def pick(self, stream: Stream, number: int, cards: Sequence[str]) -> Draw:
+        return self.roll(stream, number, len(cards))
+
+
+def _run_that(gives_it: Callable[[Dice], bool], draws: Sequence[Draw]) -> list[Draw] | None:
+    """An event does not say where in its draws each roll begins."""
+    for start in range(len(draws) + 1):
+        dice = _Recorded({}, left=iter(draws[start:]))
+        with suppress(_NotDrawn):
+            if gives_it(dice):
+                return dice.used
+    return None
+
+
+def draws_of_free_roll(roll: DiceRolled, draws: Sequence[Draw]) -> list[Draw] | None:
+    """Read a pool at a time, since a formula written out can be longer than one may be typed."""
+    tokens = _TOKEN.findall(roll.formula)
+    formula = Formula(tuple(parse(t).tokens[0] if "d" in t else t for t in tokens), roll.label)
+    stream = Stream.HIDDEN if roll.hidden else Stream.OPEN
+
+    def gives_it(dice: Dice) -> bool:
+        def die(sides: int) -> int:
+            return dice.roll(stream, 0, sides).value
+
+        return formula.roll(die, roll.member, hidden=roll.hidden) == roll
+
+    return _run_that(gives_it, draws)
+
+
+def draws_of_check(
+    rolled: CheckRolled, state: State, at: datetime, draws: Sequence[Draw]
+) -> list[Draw] | None:
+    def gives_it(dice: Dice) -> bool:
+        draft = Draft(state, None, at, dice)
+        return state.rules.roll(draft, _attempt(state, rolled)) == rolled.roll
+
+    return _run_that(gives_it, draws)
+
+
+def _attempt(state: State, rolled: CheckRolled) -> Attempt:
+    character = state.get(Character, rolled.check.character)
+    return Attempt(rolled.check, character, rolled.skill, rolled.options)
+
+
+class Past:
+    """The game as a whole log leaves it so far. Documents are decoded only when a check asks."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._documents: dict[str, Document] = {}
+        self._unread: dict[str, Raw] = {}
+
+    def take(self, event: Logged) -> None:
+        self._unread.update(event.changes)
+
+    def state_for(self, rolled: CheckRolled, event: Logged) -> State | None:
+        """The log has no state within an event, so one at either end must give the same terms."""
+        self._documents, self._unread = _changed(self._documents, self._unread), {}
+        for changes in ({}, event.changes):
+            state = State(self._rules, _changed(self._documents, changes))
+            with suppress(*FAULTS, Refusal):
+                attempt = _attempt(state, rolled)
+                chances = tuple(map(float, self._rules.chances(state, attempt)))
+                burdens = [value for _name, value in self._rules.burdens(state, attempt)]
+                if (chances, burdens) == (rolled.chances, [one[1] for one in rolled.burdens]):
+                    return state
+        return None
+
+
+def _changed(documents: Mapping[str, Document], changes: Mapping[str, Raw]) -> dict[str, Document]:
+    changed = dict(documents)
+    for key, body in changes.items():
+        if (text := bytes(body).decode()) == "null":
+            changed.pop(key, None)
+        else:
+            changed[key] = decode(text, Document)
+    return changed
