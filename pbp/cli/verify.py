@@ -8,7 +8,8 @@ from pbp.chat.language import plain
 from pbp.cli import plugins
 from pbp.cli.files import failing, read_archive
 from pbp.cli.main import Failure
-from pbp.game.text import Phrase, _, lines
+from pbp.game.dice import Draw
+from pbp.game.text import Phrase, _, joined, lines
 
 _MOST_NAMED = 50
 
@@ -28,6 +29,7 @@ def main(arguments: Namespace, language: str) -> None:
     seeds = lines(*(one.fingerprint for one in archive.seeds if one.secret))
     compare = _("Compare these fingerprints with the ones that the table was shown:")
     said = lines(
+        *(_drawn(*one) for one in report.recomputed if arguments.rolls),
         *(_("{what}: its outcome could not be recomputed.", what=one) for one in report.unjudged),
         *report.undone,
         *report.faults[:_MOST_NAMED],
@@ -44,6 +46,10 @@ def main(arguments: Namespace, language: str) -> None:
         )
     if report.sealed and not report.agreed:
         raise Failure(_("Nothing could be checked. Reveal a seed with /fair, and export again."))
+
+
+def _drawn(what: Phrase, draws: list[Draw]) -> Phrase:
+    return joined(": ", [what, ", ".join(f"d{one.sides} = {one.value}" for one in draws)])
 
 
 def _scope(archive: Archive, *, installed: bool) -> Phrase:

@@ -244,6 +244,15 @@ def test_verify_says_what_it_leaves_unchecked(
     assert f"Not checked: {left_out}" in capsys.readouterr().out
 
 
+def test_verify_prints_on_request_what_the_seed_gives(played, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    game = json.loads(played.ask_export("ana", "json"))
+    event_of(game, "check.rolled", -1)["draws"][0][3] = 101
+    (tmp_path / "game.json").write_text(json.dumps(game), "utf-8")
+    assert main(["verify", "--rolls", str(tmp_path / "game.json")]) == 1
+    assert f"#1 Calamity Jane: d100 = {played.result.roll.dice[0]}\n" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("old", "new", "english", "spanish"),
     [
