@@ -68,15 +68,15 @@ def restore(
         _restore_story(db, id, archive.story)
         _restore_people(db, id, archive.people)
         _restore_seeds(db, id, archive, state, now)
-    except _FAULTS as fault:
-        raise damaged(f"{type(fault).__name__}: {str(fault)[:200]}") from None
+    except _FAULTS:
+        raise damaged(_("its parts do not agree")) from None
     return id, keys.issue(db, KeyRow(KeyKind.IMPORTED, game=id))
 
 
 def _restore_log(db: Connection, id: int, bodies: Sequence[Raw]) -> dict[str, Document]:
     def stored() -> Iterator[Event]:
         for first in range(0, len(bodies), PAGE):
-            page = [decode(bytes(body).decode(), Event) for body in bodies[first : first + PAGE]]
+            page = [_event(*one) for one in enumerate(bodies[first : first + PAGE], first)]
             for number, event in enumerate(page, first + 1):
                 if event.number != number:
                     raise damaged(_("event {number} is missing", number=number))
@@ -88,6 +88,15 @@ def _restore_log(db: Connection, id: int, bodies: Sequence[Raw]) -> dict[str, Do
         raise damaged(_("its parts do not agree"))
     games.put_documents(db, id, documents)
     return documents
+
+
+def _event(previous: int, body: Raw) -> Event:
+    try:
+        return decode(bytes(body).decode(), Event)
+    except _FAULTS:
+        raise damaged(
+            _("the event after number {number} cannot be read", number=previous)
+        ) from None
 
 
 def _ensure_sound(archive: Archive, state: State, system: RuleSystem, now: datetime) -> None:

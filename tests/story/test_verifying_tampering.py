@@ -253,6 +253,12 @@ def test_verify_prints_on_request_what_the_seed_gives(played, tmp_path, capsys, 
     assert f"#1 Calamity Jane: d100 = {played.result.roll.dice[0]}\n" in capsys.readouterr().out
 
 
+def test_an_import_names_the_event_that_it_cannot_read(table, new_table):
+    with pytest.raises(Refusal) as refused:
+        moved(table, new_table, table.export("json").replace('"character/1"', '"character/9"'))
+    assert "(the event after number 1 cannot be read)" in plain(refused.value.reason, "en")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "english", "spanish"),
     [
