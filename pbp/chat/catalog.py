@@ -56,10 +56,12 @@ _MODULES: tuple[ModuleType, ...] = (
 
 def commands(systems: Iterable[RuleSystem]) -> list[Command]:
     """In the order that help and menus list them. Of two with one name, the first counts."""
-    core = [declared for module in _MODULES for declared in commands_in(module)]
-    return [*core, *(declared for system in systems for declared in system.commands)]
+    return [*_CORE, *(declared for system in systems for declared in system.commands)]
 
 
 def commands_in(module: ModuleType) -> Iterator[Command]:
     """So that declaring a command in a module is all that it takes to add one."""
     return (value for value in vars(module).values() if isinstance(value, Command))
+
+
+_CORE = [declared for module in _MODULES for declared in commands_in(module)]

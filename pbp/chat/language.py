@@ -3,7 +3,7 @@
 import gettext
 import io
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from string import Formatter
 from typing import Self, assert_never
@@ -55,7 +55,9 @@ def _nameless(run: Run) -> Run:
 
 
 def plain(phrase: Phrase, language: str) -> str:
-    return "".join(run.text for run in translate(phrase, language))
+    if isinstance(phrase, str):
+        return str(phrase)
+    return "".join([run.text for run in _runs(phrase, language, Style.PLAIN, "")])
 
 
 def as_name(phrase: Phrase) -> dict[str, str]:
@@ -88,12 +90,17 @@ def _runs(phrase: Phrase, language: str, style: Style, account: str) -> Iterator
                 yield Run(joint, style, account)
                 yield from _runs(part, language, style, account)
         case Text():
-            for literal, name, _spec, _conversion in Formatter().parse(_template(phrase, language)):
+            for literal, name in _pieces(_template(phrase, language)):
                 yield Run(literal, style, account)
                 if name:
                     yield from _runs(phrase.values[name], language, style, account)
         case _:
             assert_never(phrase)
+
+
+@lru_cache(4096)
+def _pieces(template: str) -> list[tuple[str, str | None]]:
+    return [(literal, name) for literal, name, *_format in Formatter().parse(template)]
 
 
 def _template(text: Text, language: str) -> str:
@@ -111,9 +118,14 @@ def _joints(joined: Joined, language: str) -> list[str]:
     """What goes before each part."""
     if joined.separator is not None:
         return ["", *[joined.separator] * len(joined.parts)]
+    return _list_joints(len(joined.parts), language)
+
+
+@lru_cache(256)
+def _list_joints(count: int, language: str) -> list[str]:
     from babel.lists import format_list
 
-    return format_list(["\0"] * len(joined.parts), locale=language).split("\0")
+    return format_list(["\0"] * count, locale=language).split("\0")
 
 
 @cache

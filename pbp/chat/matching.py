@@ -1,7 +1,7 @@
 """Finds which of some named things a line of text begins with."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Generic, TypeVar
@@ -50,33 +50,29 @@ def find(
     reserved: Iterable[str] = (),
 ) -> Found[T] | None:
     """The longest beginning that names something. A `reserved` word never extends a prefix."""
-    folded = [(candidate, [fold(name) for name in candidate.names]) for candidate in candidates]
-    stops = {fold(word) for word in reserved}
+    named = [(one, [fold(name) for name in one.names]) for one in candidates]
+    in_full = [(one, {*names, one.handle.lower()}) for one, names in named]
+    nicknamed = [(one, set(map(fold, one.nicknames))) for one in candidates if one.nicknames]
+    stops = set(map(fold, reserved))
     for head, rest in heads(text):
         wanted = fold(head)
-        tests: list[Callable[[Candidate[T], list[str], str], bool]] = [_is, _is_nicknamed]
+        matched = [one for one, names in in_full if wanted in names]
+        matched = matched or [one for one, names in nicknamed if wanted in names]
         if prefixes and wanted and (" " not in wanted or wanted.split()[-1] not in stops):
-            tests += [_begins, _has_a_word_that_begins]
-        for test in tests:
-            if matched := [found for found, names in folded if test(found, names, wanted)]:
-                return Found(matched, head, rest)
+            matched = matched or _abbreviated(wanted, named)
+        if matched:
+            return Found(matched, head, rest)
     return None
 
 
-def _is(candidate: Candidate[T], names: list[str], wanted: str) -> bool:
-    return wanted in names or wanted == candidate.handle.lower()
-
-
-def _is_nicknamed(candidate: Candidate[T], names: list[str], wanted: str) -> bool:
-    return any(wanted == fold(nickname) for nickname in candidate.nicknames)
-
-
-def _begins(candidate: Candidate[T], names: list[str], wanted: str) -> bool:
-    return any(name.startswith(wanted) for name in names)
-
-
-def _has_a_word_that_begins(candidate: Candidate[T], names: list[str], wanted: str) -> bool:
-    return len(wanted) > 2 and any(f" {wanted}" in name for name in names)
+def _abbreviated(
+    wanted: str, named: Sequence[tuple[Candidate[T], list[str]]]
+) -> list[Candidate[T]]:
+    """Those with a name that begins so or, failing that, a later word."""
+    begun = [one for one, names in named if any(name.startswith(wanted) for name in names)]
+    if begun or len(wanted) < 3:
+        return begun
+    return [one for one, names in named if any(f" {wanted}" in name for name in names)]
 
 
 def similar(

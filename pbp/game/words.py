@@ -3,17 +3,27 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pbp.game.text import Name
 
+_LONGEST_KEPT = 64
 _IGNORED = dict.fromkeys(map(ord, "'’‘`´\ufe0e\ufe0f\u200b\u200e\u200f\ufeff"))
 
 
 def fold(text: str) -> str:
+    return _fold_name(text) if len(text) <= _LONGEST_KEPT else _fold(text)
+
+
+def _fold(text: str) -> str:
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text.translate(_IGNORED))
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(text.translate(_IGNORED).casefold().split())
+
+
+_fold_name = lru_cache(8192)(_fold)
+"""The same few names are compared on every command."""
 
 
 def spellings(name: Name) -> Iterable[str]:

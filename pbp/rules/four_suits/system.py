@@ -48,7 +48,7 @@ class FourSuits(RuleSystem):
         return [Term(id, shipped(id).name) for id in SHIPPED]
 
     def skills(self, state: State) -> Sequence[Term]:
-        return terms.skills(setting_of(state))
+        return terms.skills(text_of(state))
 
     def difficulties(self, state: State) -> Sequence[Term]:
         return terms.DIFFICULTIES

@@ -1,9 +1,10 @@
 """The things that are picked by name: skills, difficulties, gear and abilities."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-from pbp.api import Option, Source, Term, as_name, fold
+from pbp.api import Option, Source, Term, as_name, fold, parse_setting
 from pbp.rules.four_suits.setting import SHIPPED, Setting, shipped
 from pbp.rules.four_suits.wording import _
 
@@ -23,9 +24,10 @@ DIFFICULTIES = tuple(
 DAMAGE = Term("damage", as_name(_("damage")))
 
 
-def skills(setting: Setting) -> list[Term]:
+@lru_cache(256)
+def skills(setting_text: str) -> Sequence[Term]:
     """Whatever the setting calls them, the names of the shipped settings still work."""
-    terms = []
+    setting, terms = parse_setting(setting_text, Setting), []
     for id, skill in setting.skills.items():
         usual = (shipped(other).skills[id] for other in SHIPPED)
         named = (Term(id, one.name, (*one.aliases, one.icon)) for one in (skill, *usual))

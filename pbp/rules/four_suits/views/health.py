@@ -26,7 +26,6 @@ from pbp.api import (
     seen,
     spaced,
 )
-from pbp.rules.four_suits import terms
 from pbp.rules.four_suits.health import LEVELS, Fate
 from pbp.rules.four_suits.setting import Kind, setting_of
 from pbp.rules.four_suits.sheet import health_of, sheet_of
@@ -102,7 +101,7 @@ def word_damage(levels: int, kind: Kind) -> Phrase:
 
 def word_sheet(scene: Scene, character: Character) -> Phrase:
     setting, sheet = setting_of(scene.state), sheet_of(character)
-    levels = ((term, sheet.level(term.id)) for term in terms.skills(setting))
+    levels = ((term, sheet.level(term.id)) for term in scene.system.skills(scene.state))
     skills = (
         dotted(spaced(label(term), level), word_rank(scene, character, level))
         for term, level in levels

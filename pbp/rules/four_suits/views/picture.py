@@ -3,7 +3,7 @@
 from pbp.api import Character, Ink, Picture, Scene
 from pbp.rules.four_suits import terms
 from pbp.rules.four_suits.health import LEVELS
-from pbp.rules.four_suits.setting import Kind, setting_of, shipped
+from pbp.rules.four_suits.setting import Kind, shipped_text, text_of
 from pbp.rules.four_suits.sheet import HIGHEST_LEVEL, health_of, sheet_of
 from pbp.rules.four_suits.views.health import word_level, word_rank
 from pbp.rules.four_suits.wording import _
@@ -29,8 +29,8 @@ def draw_sheet(scene: Scene, character: Character, picture: Picture) -> None:
 
 
 def _draw_skills(scene: Scene, character: Character, picture: Picture, top: float) -> None:
-    skills = terms.skills(setting_of(scene.state))
-    usual = {skill.id: skill.name for skill in terms.skills(shipped("generic"))}
+    skills = terms.skills(text_of(scene.state))
+    usual = {skill.id: skill.name for skill in terms.skills(shipped_text("generic"))}
     for row, skill in enumerate(skills):
         y, level = top + 50 * row, sheet_of(character).level(skill.id)
         x = _LEFT + (42 if picture.suit(skill.icon, _LEFT + 15, y + 23, 30) else 0)
