@@ -28,6 +28,7 @@ class Toast:
 
     text: str = ""
     refused: bool = False
+    """Also set for a command from a page, so that the page can keep what was typed."""
     personal: bool = False
     """Not for a whole group: it repeats messages that are sent anyway, or may hold a secret."""
 

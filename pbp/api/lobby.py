@@ -73,6 +73,8 @@ class View:
     cards: Sequence[Shown]
     awaited: Sequence[str]
     """The others whom the table is waiting for."""
+    ways_in: Sequence[tuple[str, str]] = ()
+    """The rule system's own ways to get a character, as a label and a command."""
 
 
 class Lobby(Protocol):

@@ -74,6 +74,9 @@ class Doors(Protocol):
 
     def detach(self) -> None: ...
 
+    def shut_out(self, member: int) -> bool:
+        """Takes the page from someone who only reads. False if they read in a chat."""
+
     def vacant_seats(self) -> list[int]:
         """Those of people who cannot get to this game's table."""
 

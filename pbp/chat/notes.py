@@ -97,6 +97,8 @@ class Post:
     """It is what a result led to, and is told in the same message if it comes next."""
     heading: bool = False
     """It begins a scene, whose title is its headline."""
+    backstage: bool = False
+    """It is for the directors alone, unless the table saw the command that it repeats."""
     brief: bool = False
     """Only its headline is kept in the story."""
     sent: bool = True

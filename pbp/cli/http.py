@@ -33,6 +33,7 @@ HOST, PORT, PUBLIC_URL, METRICS_TOKEN = (
     "PBP_METRICS_TOKEN",
 )
 _HEALTH_SECONDS = 3
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class Listening(NamedTuple):
@@ -72,7 +73,7 @@ def listen(settings: Mapping[str, str]) -> Listening:
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     ip, number = ip_address(bound.getsockname()[0].partition("%")[0]), bound.getsockname()[1]
     shown = "localhost" if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else ip
-    local = urlsplit(public).hostname in (None, "localhost", "127.0.0.1", "::1")
+    local = urlsplit(public).hostname in (None, *_LOOPBACK)
     return Listening(
         bound, Site(public or f"http://{shown}:{number}", not (ip.is_loopback and local))
     )
@@ -108,7 +109,9 @@ class Router:
     async def _metrics(self, request: Request) -> Response:
         """Open only to this machine, unless a token is set."""
         given = request.headers.get("authorization", "").encode()
-        allowed = not self.engine.site.exposed and "x-forwarded-for" not in request.headers
+        direct = {"x-forwarded-for", "forwarded"}.isdisjoint(request.headers)
+        local = request.url.hostname in (*_LOOPBACK, urlsplit(self.engine.site.url).hostname)
+        allowed = direct and local and not self.engine.site.exposed
         if self.metrics_token:
             allowed = hmac.compare_digest(given, f"Bearer {self.metrics_token}".encode())
         if not allowed:

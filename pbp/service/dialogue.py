@@ -106,6 +106,7 @@ class Dialogue:
         """Any menu stays open, so that another answer can be tried."""
         if self._tapped:
             return toast(reason, self._visit.language, refused=True, personal=self._secret)
+        self._work.refused = True
         self._reply(Note(reason))
         self._leave_correctable()
         return Toast()

@@ -14,10 +14,10 @@ from pbp.game.schedule import Kind
 from pbp.game.state import Status
 from pbp.game.text import Refusal, _, bold
 from pbp.game.words import fold
-from pbp.service import reach, timing
+from pbp.service import reach, telling, timing
 from pbp.service.cards import refresh
 from pbp.service.sitting import Sitting, load
-from pbp.store import cards, games, keys, menus, outbox, people, story, timers
+from pbp.store import cards, games, kept, keys, menus, outbox, people, story, timers
 from pbp.store.games import GameRow
 from pbp.store.keys import KeyKind, KeyRow
 from pbp.store.people import PersonRow, SeatRow
@@ -82,25 +82,25 @@ class DoorDesk:
         visit, key = self._visit, keys.find(self._db, KeyKind.LINK, code, self._work.now)
         if key is None or key.person is None:
             raise Refusal(_NO_SUCH_CODE)
-        kept, gone = people.by_id(self._db, key.person), visit.person
-        if any(kept.on(account.adapter) for account in gone.accounts):
+        staying, gone = people.by_id(self._db, key.person), visit.person
+        if any(staying.on(account.adapter) for account in gone.accounts):
             raise Refusal(
                 _("That would be two accounts on one platform. Send the code from another.")
             )
-        both = set(people.games_of(self._db, kept.id, even_left=True))
+        both = set(people.games_of(self._db, staying.id, even_left=True))
         both &= set(people.games_of(self._db, gone.id, even_left=True))
-        idle = [self._idle_seat(game, kept, gone) for game in sorted(both)]
+        idle = [self._idle_seat(game, staying, gone) for game in sorted(both)]
         for sitting, member in idle:
             vacate(sitting, member)
-        keys.revoke(self._db, KeyKind.LINK, kept.id)
+        keys.revoke(self._db, KeyKind.LINK, staying.id)
         timing.plan_digest(self._work, gone, None)
-        people.merge(self._db, gone.id, kept.id)
-        visit.become(people.by_id(self._db, kept.id))
+        people.merge(self._db, gone.id, staying.id)
+        visit.become(people.by_id(self._db, staying.id))
 
-    def _idle_seat(self, game: int, kept: PersonRow, gone: PersonRow) -> tuple[Sitting, int]:
+    def _idle_seat(self, game: int, staying: PersonRow, gone: PersonRow) -> tuple[Sitting, int]:
         """Of one person's two seats at a table, the one that can go."""
         sitting = load(self._work, games.stored(self._db, game))
-        seats = [sitting.member_of(person.id) or 0 for person in (gone, kept)]
+        seats = [sitting.member_of(person.id) or 0 for person in (gone, staying)]
         seats.sort(key=lambda one: (one in members(sitting.state), sitting.state.directs(one)))
         over = sitting.state.game.status is Status.ENDED
         if idle := [one for one in seats if over or one not in members(sitting.state)]:
@@ -123,7 +123,7 @@ class DoorDesk:
         accounts = tuple(one for one in person.accounts if one != account)
         self._visit.save(person._replace(accounts=accounts))
         if self._work.entrance and platform == self._work.entrance.adapter:
-            self.sign_out()
+            self._revoke_links()
         self.send_alerts_to(
             self._visit.here.adapter if person.alerts == platform else person.alerts
         )
@@ -133,11 +133,22 @@ class DoorDesk:
             raise Refusal(_("This bot has no web table. Ask whoever hosts it."))
         if self._work.entrance.adapter == self._visit.here.adapter:
             raise Refusal(_("You are on the web already. Your personal link is under Table."))
+        self._revoke_links()
         return self._work.entrance.url + self._reissue(
             KeyRow(KeyKind.PERSONAL, self._visit.person.id)
         )
 
     def sign_out(self) -> None:
+        entrance, accounts = self._work.entrance, self._visit.person.accounts
+        if entrance and all(one.adapter == entrance.adapter for one in accounts):
+            raise Refusal(
+                _("That would lock you out. Get a new personal link, under Table, instead.")
+            )
+        self._revoke_links()
+        if entrance and self._visit.person.alerts == entrance.adapter:
+            self.send_alerts_to(next(a.adapter for a in accounts if a.adapter != entrance.adapter))
+
+    def _revoke_links(self) -> None:
         for kind in (KeyKind.PERSONAL, KeyKind.SESSION):
             keys.revoke(self._db, kind, self._visit.person.id)
 
@@ -204,6 +215,9 @@ class DoorDesk:
 
         return [one for one in members(sitting.state) if not can_come(sitting.seats[one].person)]
 
+    def shut_out(self, member: int) -> bool:
+        return telling.shut_out(self._sitting, member)
+
     def vacant_seats(self) -> list[int]:
         return self._vacant(self._sitting, self._sitting.row.adapter)
 
@@ -251,6 +265,7 @@ class DoorDesk:
         def erase() -> None:
             story.disown(self._db, sitting.id, member, posts=posts)
             vacate(sitting, member)
+            kept.remove(self._db, sitting.id)
             menus.remove_of_game(self._db, sitting.id)
             people.leave_current(self._db, person.id, sitting.id)
             cards.remove_closed(self._db, sitting.id)

@@ -35,6 +35,7 @@ def handle(work: Work, adapter: str, incoming: Incoming) -> Toast:
                 hear(work, adapter, incoming)
             except Refusal as refusal:
                 return _excuse(work, adapter, incoming, refusal.reason)
+            return Toast(refused=work.refused and bool(incoming.chat.game))
         case Added():
             _added(work, lane, incoming)
         case Removed() if incoming.chat.private:
@@ -81,7 +82,7 @@ def _excuse(work: Work, adapter: str, incoming: Said | Pressed, reason: Phrase) 
         return toast(reason, language, refused=True)
     here = address_of(adapter, incoming.chat, person)
     mail.post(work, Letter(here, mail.pack(mail.compose(Note(reason), language))))
-    return Toast()
+    return Toast(refused=bool(incoming.chat.game))
 
 
 def _added(work: Work, lane: Lane, added: Added) -> None:

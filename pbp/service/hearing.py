@@ -18,7 +18,7 @@ from pbp.chat.typed import clean, split_command
 from pbp.game import limits
 from pbp.game.characters import members
 from pbp.game.state import Status
-from pbp.game.text import Phrase, _
+from pbp.game.text import Phrase, Refusal, _
 from pbp.service import mail, reach
 from pbp.service.cards import CLOSED
 from pbp.service.dialogue import Asked, Dialogue, asked_in, close_menu, forget_typed
@@ -26,7 +26,7 @@ from pbp.service.posting import post
 from pbp.service.sitting import Sitting, language_of, load, load_by_id, sittings_of
 from pbp.service.visit import Visit
 from pbp.service.work import Work
-from pbp.store import games, inbox, menus, story
+from pbp.store import games, inbox, menus, people, story
 from pbp.store.address import Address
 from pbp.store.games import GameRow
 from pbp.store.menus import MenuRow
@@ -50,6 +50,8 @@ def hear(work: Work, adapter: str, said: Said) -> None:
         if invocation is not None and not (said.edited or said.forwarded):
             _ask_who(work, place, load(work, game) if game else None, said, invocation)
         return
+    if said.chat.game and said.text != "/start" and _was_shut_out(work, adapter, said):
+        return
     visit, opened = visit_of(work, adapter, said.chat, said.sender, game)
     visit.message_id, visit.picture = said.message_id, said.picture
     visit.unseen = said.unseen or visit.window
@@ -60,6 +62,13 @@ def hear(work: Work, adapter: str, said: Said) -> None:
         _talk(visit, said)
     if opened:
         reach.private_opened(work, visit.person)
+
+
+def _was_shut_out(work: Work, adapter: str, said: Said) -> bool:
+    """Their page may have sent it just before, and being heard would seat them again."""
+    person = people.by_account(work.db, adapter, said.sender.id) if said.sender else None
+    seats = people.seated_at(work.db, said.chat.game).values()
+    return any(person and seat.person.id == person.id and not seat.present for seat in seats)
 
 
 def game_at(work: Work, adapter: str, chat: Chat) -> GameRow | None:
@@ -155,14 +164,15 @@ def _with_quote(
 
 
 def _talk(visit: Visit, said: Said) -> None:
-    """At the table only a reply to the question answers it, so narration is never mistaken."""
+    """In a group only a reply to the question answers it, so narration is never mistaken."""
     open_menus = [] if said.edited else menus.of_person(visit.work.db, visit.person.id)
     for menu in (menu for menu in open_menus if menu.typed_in == said.chat.id):
         asked = asked_in(menu)
         replied = (
             said.quoted and said.quoted.ours and said.quoted.text.split() == asked.question.split()
         )
-        if asked.typed is not None and said.text and (visit.private or replied):
+        in_sight = visit.window and visit.sitting and visit.sitting.id == menu.game
+        if asked.typed is not None and said.text and (visit.private or in_sight or replied):
             answer = clean(said.text).strip()
             if visit.private and visit.sitting and visit.sitting.id != menu.game:
                 visit.turn_to(menu.game)
@@ -187,13 +197,29 @@ def _post(visit: Visit, said: Said) -> None:
     """A command buried in a post is offered, never run unasked."""
     if visit.sitting is None:
         return
+    for row in said.text.splitlines() if visit.window else ():
+        meant = lookup(typed[0], visit.commands) if (typed := split_command(row)) else None
+        if meant and (meant.secret or meant is note_command):
+            raise Refusal(_("Nothing was posted. Send {command} by itself.", command=slash(meant)))
     post(visit, said)
+    _explain_once(visit)
     playing = visit.sitting.state.game.status is Status.PLAYING and not said.edited
     buried = split_command(said.text.rpartition("\n")[2]) if playing else None
     if buried and (command := lookup(buried[0], visit.commands)):
         question = _("A command runs only at the start of a message.")
         label = _("Run {command}", command=slash(command))
         Dialogue(visit, tapped=False).ask(Menu(question, [(label, Invocation(*buried))]))
+
+
+def _explain_once(visit: Visit) -> None:
+    """In a second chat a stranger is most likely a player whose accounts are not linked."""
+    sitting, work = visit.sitting, visit.work
+    if sitting is None or visit.here != sitting.row.second:
+        return
+    unknown = sitting.member_of(visit.person.id) not in members(sitting.state)
+    key = f"unlinked:{sitting.id}:{visit.person.id}"
+    if unknown and inbox.mark(work.db, visit.here.adapter, key, work.now):
+        _say(visit, _("Only players' posts reach the game. If you play, /link this account."))
 
 
 def _ask_who(

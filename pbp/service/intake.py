@@ -48,7 +48,7 @@ class Intake:
         if excess := self._excess(adapter, incoming):
             metrics.INPUTS.labels(adapter, "throttled").inc()
             if excess > 1:
-                return Toast()
+                return Toast(refused=bool(incoming.chat.game))
             job = partial(slow_down, adapter=adapter, incoming=incoming)
         answer = asyncio.get_running_loop().create_future()
         self._waiting.append(Waiting(adapter, incoming, job, answer))

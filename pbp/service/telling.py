@@ -20,12 +20,14 @@ from pbp.service import mail, timing
 from pbp.service.cards import refresh
 from pbp.service.sitting import Sitting
 from pbp.service.story import record_told
-from pbp.store import cards, games, outbox, people, story
+from pbp.store import cards, games, kept, outbox, people, story
 from pbp.store.address import Address
 from pbp.store.outbox import Letter
 
 
-def commit(sitting: Sitting, draft: Draft, here: Address | None = None) -> list[Post]:
+def commit(
+    sitting: Sitting, draft: Draft, here: Address | None = None, *, on_a_page: bool = False
+) -> list[Post]:
     """Runs the flows first, so any refusal comes before anything is written.
 
     `here` is the private chat that the step was taken in, if it was.
@@ -39,6 +41,9 @@ def commit(sitting: Sitting, draft: Draft, here: Address | None = None) -> list[
     before, sitting.state = sitting.state, State(sitting.system, draft.documents)
     scene = sitting.scene(facts=event.facts)
     posts = [post for fact in event.facts for post in posts_of(fact, scene)]
+    if on_a_page:
+        directors = scene.directors(secret=True)
+        posts = [replace(post, to=directors) if post.backstage else post for post in posts]
     sitting.work.changed.add(sitting.id)
     told = list(_notifying_once(_merged([post for post in posts if post.sent])))
     for post in told:
@@ -59,10 +64,14 @@ def commit(sitting: Sitting, draft: Draft, here: Address | None = None) -> list[
         _mark_undone(sitting, undone.event)
         story.mark_undone(sitting.work.db, sitting.id, undone.event)
     for left in scene.happened(MemberLeft):
-        _shut_out(sitting, left)
+        if left.removed_by is not None:
+            shut_out(sitting, left.member)
     if before.documents and before.game.directors != sitting.state.game.directors:
         seated = [sitting.seats[member].person.id for member in sitting.state.game.directors]
         outbox.revoke(sitting.work.db, sitting.id, seated)
+        for former in set(before.game.directors) - set(sitting.state.game.directors):
+            for account in sitting.seats[former].person.accounts:
+                kept.remove(sitting.work.db, sitting.id, account.private_chat or "")
     refresh(sitting, sitting.scene(before, event.facts), only=_toggled(event))
     timing.synchronise(sitting)
     return [post for post in posts if _may_read(post, draft.actor)]
@@ -137,14 +146,16 @@ def _share(sitting: Sitting, post: Post) -> None:
         mail.post(sitting.work, Letter(second, mail.pack(message), sitting.id))
 
 
-def _shut_out(sitting: Sitting, left: MemberLeft) -> None:
-    """Someone who is removed reads on only for as long as the chat itself lets them."""
-    person, entrance = sitting.seats[left.member].person, sitting.work.entrance
-    in_a_chat = person.on(sitting.row.adapter) and not (
+def shut_out(sitting: Sitting, member: int) -> bool:
+    """Takes away their page. False if they read the table in a chat, which only it can stop."""
+    person, entrance = sitting.seats[member].person, sitting.work.entrance
+    if person.on(sitting.row.adapter) and not (
         entrance and entrance.adapter == sitting.row.adapter
-    )
-    if left.removed_by is not None and not in_a_chat:
-        people.set_seat(sitting.work.db, sitting.id, left.member, person.id, present=False)
+    ):
+        return False
+    people.set_seat(sitting.work.db, sitting.id, member, person.id, present=False)
+    sitting.work.changed.add(sitting.id)
+    return True
 
 
 def _result_key(event: int) -> str:

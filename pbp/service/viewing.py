@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from pbp.api.lobby import Shown, View
+from pbp.chat.command import Access
 from pbp.chat.language import plain
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.chat.views.characters import word_sheet
@@ -44,6 +45,11 @@ def view_for(sitting: Sitting, member: int, page: Address, before: int | None) -
         earlier,
         list(_cards(sitting, member, page)),
         [scene.people[one].name for one in sorted(others)],
+        [
+            (plain(one.summary, language), f"/{one.id}")
+            for one in sitting.system.commands
+            if one.featured and one.access is Access.TABLE
+        ],
     )
 
 
@@ -61,8 +67,11 @@ def _told(
 
 
 def _replies(sitting: Sitting, page: Address, since: datetime | None) -> list[Shown]:
-    chats = [page.chat, *[sitting.row.table.chat] * (sitting.row.adapter == page.adapter)]
-    rows = kept.newest(sitting.work.db, page.adapter, chats, sitting.id, _REPLIES)
+    rows = kept.newest(sitting.work.db, page.adapter, page.chat, sitting.id, _REPLIES)
+    if sitting.row.adapter == page.adapter:
+        rows += kept.newest(
+            sitting.work.db, page.adapter, sitting.row.table.chat, sitting.id, _PAGE
+        )
     return [
         Shown(f"r{row.id}", "reply", mail.unpack(row.body), row.at, private=row.chat == page.chat)
         for row in rows

@@ -232,7 +232,12 @@ class Visit:
         """Commits what was drafted, and returns what was told of it. May still refuse."""
         told = []
         if self.sitting is not None and self._draft is not None:
-            told = telling.commit(self.sitting, self._draft, self.here if self.private else None)
+            told = telling.commit(
+                self.sitting,
+                self._draft,
+                self.here if self.private else None,
+                on_a_page=self.window,
+            )
         for deed in self._afterwards:
             deed()
         return told

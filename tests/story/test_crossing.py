@@ -91,3 +91,9 @@ def test_linking_an_onlooker_keeps_the_directors_seat(table, far):
     assert table.state.game.directors == (1,)
     assert "Ask" not in table.play("marta> /resume")["table"]
     assert "Mine alone." in table.play("marta (private)> /notes")["marta"]
+
+
+def test_a_stranger_in_the_second_chat_is_told_once_how_to_be_heard(table, far):
+    attach(table, far)
+    assert "/link" in far("anita", "Jane spits.")["table"]
+    assert not far("anita", "Jane spits again.").shown

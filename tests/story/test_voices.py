@@ -59,6 +59,7 @@ def test_the_director_is_whispered_to_by_title(table, who):
         ('"Billy Bones" Get out', "Billy Bones: Get out"),
         ("El cura dice que no", "El cura: dice que no"),
         ("Bartender It is 10:30, go home.", "Bartender: It is 10:30, go home."),
+        ("Old Hank the Murderer's: Boo", "Old Hank the Murderer's: Boo"),
         ("Hank Boo", "Hank: Boo"),
         ("Old Hank the Murderer Boo", "Old Hank the Murderer: Boo"),
         ("Jane the door is open", "Calamity Jane: the door is open"),
@@ -98,3 +99,14 @@ def test_a_fight_with_only_hidden_foes_asks_the_director_in_private(table):
     table.play("marta (private)> /npc Thug x2")
     assert "Thug" not in table.play("marta> /fight").everything("table")
     assert "Thug" in table.play("marta> [Thug]").everything("table")
+
+
+def test_a_name_that_is_a_persons_and_anothers_characters_is_asked_about(table):
+    sent = table.play("Jane> Hello\nmarta (private)> /whisper Jane Run")
+    assert not sent["ana"] + sent["Jane"]
+    assert sent.labels("marta") == ["ana (Calamity Jane)", "Jane"]
+
+
+def test_a_new_name_that_begins_like_a_hidden_one_leaves_it_hidden(table):
+    table.play("marta (private)> /npc Sheriff\nmarta (private)> /as Sheriff Brown: Halt")
+    assert table.character("Sheriff").hidden

@@ -95,3 +95,18 @@ def test_the_demo_is_played_from_both_seats_by_keyboard(
     page.get_by_role("link", name=switch).press("Enter")
     page.get_by_role("button", name=approve).press("Enter")
     expect(page.get_by_role("log")).to_contain_text(result)
+
+
+def test_in_a_fight_what_is_new_comes_into_view_above_the_cards(site, new_page):
+    marta, ana = seated(site, new_page, "Deadlands Classic")
+    tap(ana, "ready-made")
+    tap(ana, "Gunslinger")
+    ana.get_by_label("Your answer").fill("Jane")
+    ana.get_by_label("Your answer").press("Enter")
+    expect(marta.get_by_role("log")).to_contain_text("Jane")
+    write(marta, "/npc Thug x4")
+    tap(marta, "Fight")
+    tap(marta, "Thug")
+    expect(marta.locator(".owed")).to_be_visible()
+    write(marta, "/roll 2d6 for luck")
+    expect(marta.get_by_text("for luck")).to_be_in_viewport()

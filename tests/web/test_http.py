@@ -49,9 +49,11 @@ def test_secrets_reach_only_their_readers(marta, ana):
     bob.say("/character Doc spades 2 hearts 1 clubs 1 diamonds 4")
     marta.say("/whisper Jane The doctor lies")
     marta.say("/npc Zorro")
+    for line in ("/npc Barkeep", "/as Barkeep: Hello", "/ability Barkeep; Werewolf +2"):
+        marta.say(line)
     ana.say("/note private: I hid the key")
     assert "The doctor lies" in ana.text()
-    assert not re.search("doctor lies|Zorro|hid the key", bob.text())
+    assert not re.search("doctor lies|Zorro|hid the key|Werewolf", bob.text())
     assert "hid the key" not in marta.text()
 
 
@@ -128,9 +130,42 @@ def test_someone_who_is_removed_loses_the_page(marta, ana):
     assert ana.http.get(ana.game).status_code == 404
 
 
+def test_a_guest_who_never_made_a_character_can_be_removed(marta):
+    eve = marta.invite("Eve")
+    marta.say("/remove Eve")
+    assert eve.http.get(eve.game).status_code == 404
+
+
+def test_nobody_locks_themselves_out(marta):
+    marta.say("/web off")
+    marta.wait_for("That would lock you out")
+
+
+def test_replies_go_with_the_chair_and_talk_goes_with_whoever_is_forgotten(marta, ana):
+    marta.say("/npc Zorro")
+    marta.say("/sheet Zorro")
+    ana.say("/ooc my phone is 555-0100")
+    for _each in range(13):
+        marta.say("/time")
+    marta.say("/sheet Zorro")
+    marta.wait_for("555-0100")
+    marta.say("/handover Ana")
+    assert "Zorro" not in marta.text()
+    ana.say("/handover Marta")
+    ana.say("/forget everything")
+    assert "555-0100" not in marta.text()
+
+
+def test_the_page_is_told_to_keep_a_command_that_was_refused(marta):
+    wanted = {"Accept": "application/json"}
+    assert marta.say(f"/as Barkeep: {'a' * 5500}", headers=wanted).json()["refused"]
+    assert not marta.say("/as Barkeep: Hello", headers=wanted).json()["refused"]
+
+
 def test_input_past_a_limit_is_refused(marta):
     assert marta.say("a" * 20_001).status_code == 413
     assert marta.say("", files={"file": ("big.csv", b"a" * 2_300_000)}).status_code == 413
+    assert marta.http.get(f"/g/{'9' * 5000}").status_code == 404
     assert marta.create("Marta", "/x").status_code == 400
 
 
@@ -152,3 +187,13 @@ def test_once_exposed_only_the_operators_link_creates_games_and_floods_are_cut(t
         assert marta.create("Marta").status_code == 200
         assert marta.invite("Ana").create("Ana").status_code == 403
         assert any(marta.http.get("/nothing").status_code == 429 for _try in range(2000))
+
+
+def test_a_secret_typed_in_the_wrong_place_is_not_posted(marta, ana):
+    bob = marta.invite("Bob")
+    ana.say("/whisper gm")
+    ana.say("I hid the key")
+    ana.say("Jane smiles.\n/whisper gm I hid the gold")
+    marta.say("/note The mayor hid it")
+    marta.wait_for("I hid the key")
+    assert " hid " not in bob.text()

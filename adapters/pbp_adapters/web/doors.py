@@ -53,9 +53,11 @@ async def join(visitor: Visitor) -> Response:
         raise Refused(404, _DEAD_LINK)
     if not (visitor.guest and await lobby.is_seated(visitor.sender, listing.game)):
         if visitor.request.method != "POST":
-            return _asking(
-                visitor, _("You are invited to {game}", game=listing.name), "join", named=True
+            title = _("You are invited to {game}", game=listing.name)
+            again = (
+                None if visitor.guest else _("Already playing? Open your personal link instead.")
             )
+            return _asking(visitor, title, "join", named=True, note=again)
         await visitor.say(page_of(await visitor.enrolled(), listing.game), "/start")
     return redirect(f"/g/{listing.game}")
 

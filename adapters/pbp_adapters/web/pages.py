@@ -40,7 +40,7 @@ def table_values(view: View) -> dict[str, object]:
         kind: [one for one in view.cards if one.kind == kind]
         for kind in ("about", "tracker", "owed", "offer", "sheet")
     }
-    own = DIRECTING if view.directs else PLAYING if view.plays else JOINING
+    own = DIRECTING if view.directs else PLAYING if view.plays else (*view.ways_in, *JOINING)
     awaited = _("Waiting for {names}.", names=listed(view.awaited)) if view.awaited else None
     return {
         "view": view,

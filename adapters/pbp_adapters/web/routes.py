@@ -31,12 +31,12 @@ _ROUTES: Sequence[tuple[str, str, Handler]] = (
     ("GET POST", "/operator/{key}", doors.operate),
     ("POST", "/link", doors.personal_link),
     ("POST", "/signout", doors.sign_out),
-    ("GET", "/g/{game:int}", table.show),
-    ("GET", "/g/{game:int}/events", table.events),
-    ("GET", "/g/{game:int}/files/{id}", table.download),
-    ("POST", "/g/{game:int}/say", table.say),
-    ("POST", "/g/{game:int}/press", table.press),
-    ("POST", "/g/{game:int}/invite", table.invite),
+    ("GET", "/g/{game}", table.show),
+    ("GET", "/g/{game}/events", table.events),
+    ("GET", "/g/{game}/files/{id}", table.download),
+    ("POST", "/g/{game}/say", table.say),
+    ("POST", "/g/{game}/press", table.press),
+    ("POST", "/g/{game}/invite", table.invite),
     ("GET", "/{path:path}", _missing),
 )
 

@@ -30,8 +30,8 @@ _streams = Counter[str]()
 
 
 def _game(visitor: Visitor) -> int:
-    game: int = visitor.request.path_params["game"]
-    return game if game < 2**31 else 0
+    game = visitor.request.path_params["game"]
+    return int(game) if re.fullmatch("[0-9]{1,9}", game) else 0
 
 
 async def _view(visitor: Visitor, before: int | None = None) -> View:
@@ -98,17 +98,20 @@ async def say(visitor: Visitor) -> Response:
     chat, text, upload = await _seated(visitor), visitor.typed("text"), visitor.form.get("file")
     if len(text) > _LONGEST_POST:
         raise Refused(413, _("A post can have 20,000 characters at most. Send it in parts."))
+    toast = Toast()
     if isinstance(upload, UploadFile) and upload.filename:
         command = "/setting" if ".toml" in upload.filename.lower() else "/sheets"
         content = await upload.read()
         fits = len(content) <= visitor.host.takes(upload.filename, command)
-        await visitor.say(chat, command, file=File(upload.filename, content if fits else None))
+        toast = await visitor.say(
+            chat, command, file=File(upload.filename, content if fits else None)
+        )
     elif text:
         question = visitor.typed("question")
-        await visitor.say(
+        toast = await visitor.say(
             chat, text, quoted=Quoted(None, question, ours=True) if question else None
         )
-    return _answered(visitor, Toast())
+    return _answered(visitor, toast)
 
 
 async def press(visitor: Visitor) -> Response:
@@ -126,7 +129,7 @@ def _answered(visitor: Visitor, toast: Toast) -> Response:
     """The page's script asks for JSON. Without it, the form is an ordinary one."""
     if wants_json(visitor.request.headers):
         return JSONResponse({"text": toast.text, "refused": toast.refused})
-    if toast.refused:
+    if toast.refused and toast.text:
         raise Refused(409, toast.text)
     return redirect(f"/g/{_game(visitor)}{DEMO_SEAT * visitor.in_demo_seat}#end")
 

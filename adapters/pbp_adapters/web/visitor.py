@@ -10,7 +10,7 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from pbp.api import Chat, Guest, Host, Said, Sender, supported
+from pbp.api import Chat, Guest, Host, Said, Sender, Toast, supported
 from pbp_adapters.web.guard import CSRF, Guard, Refused
 from pbp_adapters.web.pages import render
 from pbp_adapters.web.wording import _
@@ -76,13 +76,13 @@ class Visitor:
     async def sign_in(self, session: str) -> None:
         self.cookies[SESSION], self.guest = session, await self.host.lobby.guest(session)
 
-    async def say(self, chat: Chat, text: str, sender: Sender | None = None, **more: Any) -> None:
+    async def say(self, chat: Chat, text: str, sender: Sender | None = None, **more: Any) -> Toast:
         """A form that is sent twice carries the same nonce, and so counts once."""
         sender, nonce = sender or self.sender, self.typed("nonce")[:40] or secrets.token_hex(8)
         key = (
             f"{sender.id}:{nonce}:{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]}"
         )
-        await self.host.receive(Said(key, chat, sender, text, key, addressed=True, **more))
+        return await self.host.receive(Said(key, chat, sender, text, key, addressed=True, **more))
 
     def render(self, template: str, language: str = "", **values: object) -> str:
         csrf = self.request.cookies.get(CSRF) or self.cookies.setdefault(

@@ -59,7 +59,7 @@ WORDS = {
     "to_director": _("Switch to the director's seat"),
 }
 DIRECTING = (
-    (_("Ask for a check"), "/check"),
+    (_("Check"), "/check"),
     (_("Scene"), "/scene"),
     (_("Non-player character"), "/npc"),
     (_("Fight"), "/fight"),

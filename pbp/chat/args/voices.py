@@ -17,6 +17,7 @@ from pbp.game import limits
 from pbp.game.characters import Character, members, played_by
 from pbp.game.story import EntryKind
 from pbp.game.text import Refusal, _, listed
+from pbp.game.words import fold
 
 T = TypeVar("T")
 Hearers = Candidate[Sequence[int]]
@@ -78,8 +79,9 @@ def _read_speaker(text: str, call: Call) -> tuple[Character | str, str]:
 
 def _is_whole(found: Found[Character | str], label: re.Match[str]) -> bool:
     """A name before a colon is a new one, unless it is a known one or begins with one in full."""
-    in_full = (found.head in (one.handle, *one.names) for one in found.candidates)
-    return found.head == (label[1] or label[2]) or any(in_full)
+    met = (one for one in found.candidates if isinstance(one.value, str) or not one.value.hidden)
+    in_full = (found.head in one.names for one in met)
+    return fold(found.head) == fold(label[1] or label[2]) or found.head[0] == "#" or any(in_full)
 
 
 def _invented(call: Call, taken: set[str]) -> list[Candidate[Character | str]]:
@@ -105,7 +107,7 @@ def _possible_hearers(call: Call) -> list[Hearers]:
     for person in known_people(call):
         names = [*person.names, *(one.name for one in played_by(call.draft, person.value))]
         known.append(
-            Candidate([person.value], person.label, person.handle, names, _short_names(names))
+            Candidate([person.value], person.label, person.handle, names + _short_names(names))
         )
     npcs = [one.name for one in call.draft.all(Character) if not one.player and not one.hidden]
     words = [*every_spelling(_DIRECTOR), *npcs]

@@ -38,7 +38,7 @@ def _read_shared(text: str, call: Call) -> tuple[bool, str]:
     for shared, words in _SHARED.items():
         if (rest := after_word(text, words)) is not None and rest[:1] in ":;":
             return shared, rest.lstrip(":; ")
-    return not call.private, text
+    return not call.personal, text
 
 
 def _read_since(text: str, call: Call) -> tuple[Callable[[Entry], bool] | None, str]:

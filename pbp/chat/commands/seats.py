@@ -2,6 +2,7 @@
 
 from pbp.chat.args.cast import PERSON
 from pbp.chat.command import Access, Call, command
+from pbp.chat.notes import Note
 from pbp.game import table
 from pbp.game.characters import members
 from pbp.game.text import Refusal, _
@@ -59,7 +60,11 @@ def leave(call: Call) -> None:
     PERSON,
     example=_("@ana"),
 )
-def remove(call: Call) -> None:
+def remove(call: Call) -> Note | None:
+    name = call.scene.name(call[PERSON])
     if call[PERSON] not in members(call.draft):
-        raise Refusal(_("{name} is not in the game.", name=call.scene.name(call[PERSON])))
+        if call.desk.doors.shut_out(call[PERSON]):
+            return Note(_("{name} can no longer read this table.", name=name))
+        raise Refusal(_("{name} is not in the game.", name=name))
     table.leave(call.draft, call[PERSON], removed_by=call.member)
+    return None

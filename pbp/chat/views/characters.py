@@ -46,7 +46,9 @@ def about(
     """A non-player character's details go only where the director has just typed them."""
     if character.hidden:
         return Post(headline, details, scene.directors(secret=True))
-    return Post(headline, details, Place.HERE if character.npc else Place.TABLE)
+    return Post(
+        headline, details, Place.HERE if character.npc else Place.TABLE, backstage=character.npc
+    )
 
 
 def seen(

@@ -126,9 +126,9 @@ def check_setting(setting: Setting, file: TomlFile) -> None:
     for section in ("modifiers", "targets"):
         if odd := sorted(set(getattr(setting, section)) ^ set(getattr(shipped, section))):
             raise file.fault((section, odd[0]), _("the keys of this section cannot be changed."))
-    for id in (FISTS, setting.usual.weapon):
+    for id, where in ((FISTS, ("weapons",)), (setting.usual.weapon, ("usual", "weapon"))):
         if id not in setting.weapons:
-            raise file.fault(("weapons",), _("it needs a weapon with the key {key}.", key=id))
+            raise file.fault(where, _("it needs a weapon with the key {key}.", key=id))
     taken: dict[str, str] = {}
     for section in ("weapons", "armor", "abilities"):
         for id, entry in getattr(setting, section).items():

@@ -65,7 +65,11 @@ function countOwed() {
 }
 
 function update(html) {
-  const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 120;
+  const log = document.getElementById("log");
+  const told = new Set([...log.children].map((child) => child.id));
+  const seenTo = scroller.scrollTop + scroller.clientHeight + 120;
+  const atTheEnd = seenTo > scroller.scrollHeight;
+  const caughtUp = seenTo > log.offsetTop + log.offsetHeight;
   const asked = document.querySelector("[data-focus]");
   const hadFocus = scroller.contains(document.activeElement);
   const fresh = new DOMParser().parseFromString(html, "text/html");
@@ -73,7 +77,11 @@ function update(html) {
     reconcile(document.getElementById(part.id), part);
   }
   countOwed();
-  if (following) scroller.scrollTop = scroller.scrollHeight;
+  // The cards below the story can be taller than the screen, and must not hide what is new.
+  const news = [...log.querySelectorAll("article")].filter((one) => !told.has(one.id));
+  const first = caughtUp ? news[0] : news.find((one) => one.matches(".reply.private, .mine"));
+  if (first) scroller.scrollTop = first.offsetTop - 8;
+  else if (atTheEnd) scroller.scrollTop = scroller.scrollHeight;
   const question = document.querySelector("[data-focus]");
   if (question && question !== asked) question.focus();
   else if (hadFocus && document.activeElement === page) scroller.focus({ preventScroll: true });
@@ -111,9 +119,9 @@ async function submit(event) {
     if (answer.text) toast(answer.text, answer.refused ? 8 : 3);
     if (!response.ok) return;
     const typedSince = form.id === "composer" && composer.value !== data.get("text");
-    if (!typedSince) form.reset();
+    if (!typedSince && !answer.refused) form.reset();
     if (form.id === "composer") saveDraft();
-    if (!form.matches(".choices")) showPanel("story");
+    if (!form.matches(".choices") && page.dataset.showing !== "story") showPanel("story");
   } catch {
     toast(page.dataset.failed, 8);
   } finally {

@@ -100,7 +100,7 @@ def word_damage(levels: int, kind: Kind) -> Phrase:
 
 
 def word_sheet(scene: Scene, character: Character) -> Phrase:
-    setting, sheet = setting_of(scene.state), sheet_of(character)
+    sheet = sheet_of(character)
     levels = ((term, sheet.level(term.id)) for term in scene.system.skills(scene.state))
     skills = (
         dotted(spaced(label(term), level), word_rank(scene, character, level))
