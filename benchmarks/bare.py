@@ -1,56 +1,73 @@
-"""What pbp is compared with: a python-telegram-bot program that makes the same calls, and no more.
+"""A Deadlands game on the pure engine: no database, no chat, and dice from a seed."""
 
-Its arguments are a file with the calls of each step of a check, and its concurrency.
-"""
+from collections.abc import Callable
+from datetime import UTC, datetime
 
-import json
-import os
-import sys
-from collections import Counter
-from pathlib import Path
-from typing import Any
+from pbp.api import Choose, Draft, Prompt, Scene, State, gain
+from pbp.chat.scene import Person
+from pbp.chat.showing import card_of
+from pbp.game import flows, table
+from pbp.game.characters import make, make_group
+from pbp.game.dice import Dice, Stream
+from pbp.game.events import Event
+from pbp.game.state import Game
+from pbp.rules.deadlands.chips import PER_CHAPTER, draw_chips
+from pbp.rules.deadlands.creation import archetype, gear_of
+from pbp.rules.deadlands.setting import SHIPPED
+from pbp.rules.deadlands.sheet import new_sheet
+from pbp.rules.deadlands.system import Deadlands
 
-from telegram import Bot, InlineKeyboardMarkup, LinkPreviewOptions, MessageEntity, Update
-from telegram.ext import Application, ContextTypes, TypeHandler
-
-
-async def _call(bot: Bot, update: Update, table: int, method: str, fields: dict[str, Any]) -> None:
-    if method == "answercallbackquery":
-        assert update.callback_query
-        await bot.answer_callback_query(update.callback_query.id, fields.get("text"))
-        return
-    recorded, markup = int(fields["chat_id"]), fields.get("reply_markup")
-    message = {
-        "chat_id": 10 * table + recorded % 10 if recorded > 0 else -10 * table,
-        "text": fields["text"],
-        "entities": MessageEntity.de_list(fields.get("entities", []), bot),
-        "reply_markup": InlineKeyboardMarkup.de_json(markup, bot) if markup else None,
-        "link_preview_options": LinkPreviewOptions(is_disabled=True),
-    }
-    if method == "sendmessage":
-        await bot.send_message(**message)
-    else:
-        await bot.edit_message_text(message_id=int(fields["message_id"]), **message)
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+MARSHAL_SEAT = 1
+_HEROES = ("gunslinger", "scout", "cowhand", "sawbones")
 
 
-def main(path: str, at_once: int) -> None:
-    script, steps = json.loads(Path(path).read_text()), Counter[int]()
-    for fields in (fields for calls in script for _method, fields in calls):
-        fields |= {key: json.loads(fields[key]) for key in {"entities", "reply_markup"} & {*fields}}
+class Bare:
+    def __init__(self, seed: int) -> None:
+        self.system = Deadlands()
+        self.state = State(self.system, {})
+        self.event: Event | None = None
+        """That of the latest step."""
+        self._dice = Dice({stream: f"{stream}{seed}".encode() for stream in Stream})
+        game = Game(0, "Benchmark", SHIPPED, "en", (MARSHAL_SEAT,), dict.fromkeys(Stream, ""))
+        self.step(lambda draft: table.begin(draft, game))
 
-    async def respond(update: Update, context: ContextTypes.DEFAULT_TYPE) -> None:
-        assert update.effective_user
-        table = update.effective_user.id // 10
-        steps[table] += 1
-        for method, fields in script[(steps[table] - 1) % len(script)]:
-            await _call(context.bot, update, table, method, fields)
+    def step(self, change: Callable[[Draft], object], actor: int = MARSHAL_SEAT) -> None:
+        """A refusal leaves the game as it was."""
+        draft = Draft(self.state, actor, NOW, self._dice)
+        change(draft)
+        flows.advance(draft)
+        self.event = draft.close()
+        self.state = State(self.system, draft.documents)
 
-    builder = Application.builder().token(os.environ["PBP_TELEGRAM_TOKEN"])
-    builder.base_url(f"{os.environ['PBP_TELEGRAM_API_URL']}/bot").job_queue(None)
-    application = builder.concurrent_updates(at_once).build()
-    application.add_handler(TypeHandler(Update, respond))
-    application.run_polling()
+    def press(self, prompt: Prompt, choice: str) -> None:
+        actor = flows.addressees(self.state, prompt)[0]
+        self.step(lambda draft: flows.press(draft, prompt, prompt.revision, choice), actor)
 
+    def owed(self) -> list[Prompt]:
+        return [prompt for prompt in self.state.all(Prompt) if prompt.owed]
 
-if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    def scene(self) -> Scene:
+        people = {seat: Person(f"P{seat}", reachable=True) for seat in range(1, len(_HEROES) + 2)}
+        return Scene(self.state, self.system, people, NOW, self.event.facts if self.event else ())
+
+    def choices(self, prompt: Prompt) -> list[str]:
+        """What the buttons of its card offer."""
+        card = card_of(prompt, self.scene())
+        assert card is not None
+        actions = (button.action for row in card.buttons for button in row)
+        return [action.choice for action in actions if isinstance(action, Choose)]
+
+    def muster(self, heroes: int, bandits: int) -> None:
+        """Archetypes with their own weapons, plain bandits, and a new chapter's chips."""
+
+        def make_all(draft: Draft) -> None:
+            known = [perk for _term, perk in self.system.catalogue(draft)]
+            for seat, id in enumerate(_HEROES[:heroes], MARSHAL_SEAT + 1):
+                hero = make(draft, id.title(), archetype(id), owner=seat)
+                gain(draft, hero, [perk for perk in known if perk.known in gear_of(id)])
+                draw_chips(draft, hero, PER_CHAPTER)
+            draw_chips(draft, None, PER_CHAPTER)
+            make_group(draft, "Bandit", bandits, new_sheet({}, npc=True), hidden=False)
+
+        self.step(make_all)
