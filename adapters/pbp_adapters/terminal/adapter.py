@@ -44,7 +44,7 @@ class TerminalAdapter(Adapter):
     max_styled = 10_000
 
     def __init__(self, language: str | None = None) -> None:
-        self._language = language
+        self.language = language
         self._names: dict[str, str] = {}
         self._messages: dict[int, tuple[Chat, Message]] = {}
         self._unread: list[Shown] = []
@@ -97,24 +97,31 @@ class TerminalAdapter(Adapter):
 
     def press(self, name: str, text: str) -> Pressed | None:
         """The newest button that this person can see whose label contains the text."""
-        sender, wanted = self._sender(name), fold(text)
+        wanted = fold(text)
         for chat, choices in self.buttons(name):
             matching = [choice for choice in choices if wanted in fold(choice.label)]
             if matching:
                 best = min(matching, key=lambda c: (fold(c.label) != wanted, text not in c.label))
-                return Pressed(uuid4().hex, chat, sender, best.data or "")
+                return self.tap(name, chat, best)
         return None
+
+    def tap(self, name: str, chat: Chat, choice: Choice) -> Pressed:
+        return Pressed(uuid4().hex, chat, self._sender(name), choice.data or "")
+
+    def visible(self, name: str) -> list[tuple[Chat, Message]]:
+        """What a person can see, oldest first, with edits applied."""
+        chats = (self._sender(name).id, _GROUP.id)
+        return [shown for _id, shown in sorted(self._messages.items()) if shown[0].id in chats]
 
     def buttons(self, name: str) -> list[tuple[Chat, list[Choice]]]:
         """The live buttons that a person can see, by message, newest first."""
-        own = self._sender(name).id
         return [
             (chat, [choice for row in message.choices for choice in row if choice.data])
-            for _id, (chat, message) in sorted(self._messages.items(), reverse=True)
-            if message.choices and chat.id in (own, _GROUP.id)
+            for chat, message in reversed(self.visible(name))
+            if message.choices
         ]
 
     def _sender(self, name: str) -> Sender:
         id = name.casefold()
         name = self._names.setdefault(id, name)
-        return Sender(id, name, id.replace(" ", "_"), self._language, private_chat=id)
+        return Sender(id, name, id.replace(" ", "_"), self.language, private_chat=id)
