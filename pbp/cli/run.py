@@ -60,12 +60,12 @@ def main(arguments: Namespace, language: str) -> None:
             partial(leadership.contend, database.url, lead, partial(_hear, engine))
         ]
         if listening is not None:
-            router = _router(engine, adapters, listening.site, token)
+            router = router_for(engine, adapters, listening.site, token)
             services.append(partial(http.serve_http, router, listening.socket))
         asyncio.run(_until_stopped(services))
 
 
-def _router(engine: Engine, adapters: Sequence[Adapter], site: Site, token: str) -> http.Router:
+def router_for(engine: Engine, adapters: Sequence[Adapter], site: Site, token: str) -> http.Router:
     engine.site = site
     apps: dict[str, Asgi] = {}
     for adapter in adapters:
