@@ -1,0 +1,62 @@
+"""The manual's example adapter, installed as a package of its own beside an installed pbp."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from pbp.conformance import SCENARIOS
+from tests.e2e.program import LONG_PATIENCE, environment
+from tests.e2e.test_install import CHECKOUT, run
+from tests.web.site import eventually
+
+EXAMPLE = CHECKOUT / "examples" / "folder-adapter"
+
+
+def test_it_is_under_100_lines():
+    assert len((EXAMPLE / "pbp_folder.py").read_text("utf-8").splitlines()) < 100
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("example")
+    run(folder, sys.executable, "-m", "venv", "venv")
+    python, pins = folder / "venv" / "bin" / "python", CHECKOUT / ".ci" / "constraints.txt"
+    run(folder, python, "-m", "pip", "install", "-c", pins, CHECKOUT, EXAMPLE, "pytest")
+    return python
+
+
+@pytest.mark.slow
+def test_it_passes_the_installed_suite_outside_the_checkout(python, tmp_path):
+    shutil.copy(EXAMPLE / "test_folder.py", tmp_path)
+    assert f"{len(SCENARIOS)} passed" in run(tmp_path, python, "-m", "pytest", "test_folder.py")
+
+
+@pytest.mark.slow
+def test_pbp_run_finds_it_and_a_check_is_played(python, tmp_path):
+    root = tmp_path / "chat"
+
+    def save(name, text):
+        (root / name).write_text(f"{text}\n", "utf-8")
+        eventually(lambda: not (root / name).exists())
+
+    def find(files, pattern):
+        def matches():
+            return [re.search(pattern, file.read_text("utf-8")) for file in root.glob(files)]
+
+        return eventually(lambda: next(filter(None, matches()), None))
+
+    settings = environment(tmp_path) | {"PBP_FOLDER": str(root)}
+    with subprocess.Popen([python.with_name("pbp"), "run"], cwd=tmp_path, env=settings) as pbp:
+        try:
+            eventually((root / "table").exists, LONG_PATIENCE)
+            save("table/Marta.say", "/newgame Tombstone")
+            save("table/Ana.say", "/character Jane spades 3")
+            save("table/Marta.say", "/check Jane spades hard")
+            save("Ana/Ana.tap", find("Ana/*.buttons", r"(.*)\tRoll")[1])
+            assert "50% / 70%" in find("table/*.txt", "🎲 #1 Jane").string
+        finally:
+            pbp.terminate()
+    assert pbp.returncode == 0
