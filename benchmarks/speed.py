@@ -71,7 +71,12 @@ async def main(folder: Path) -> None:
     (folder / "script").write_text(json.dumps(script))
     best = 0.0
     for at_once in _CONCURRENCIES:
-        command = (sys.executable, str(Path(__file__).with_name("bare_bot.py")), "script", str(at_once))
+        command = (
+            sys.executable,
+            str(Path(__file__).with_name("bare_bot.py")),
+            "script",
+            str(at_once),
+        )
         api = BotApi()
         async with api.serving(command, folder):
             rate, _waits = await play(api, script)

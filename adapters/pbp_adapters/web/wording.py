@@ -33,7 +33,7 @@ WORDS = {
     "undone": _("Undone"),
     "blank_story": _("Nothing has been written yet."),
     "no_sheet": _("You have no character yet."),
-    "write": _("Write a post, or a /command"),
+    "write": _("Write a post, or /help"),
     "post": _("Post"),
     "answer": _("Answer"),
     "your_answer": _("Your answer"),

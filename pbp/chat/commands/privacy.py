@@ -54,10 +54,10 @@ def _read_entry(text: str, call: Call) -> tuple[Entry, str]:
     raise Unsure(_("Strike which from the record?"), answers, columns=1)
 
 
-def _quoted_among(entries: list[Entry], words: list[str]) -> list[Entry]:
+def _quoted_among(entries: list[Entry], quote: list[str]) -> list[Entry]:
     """The message may have begun with a speaker's name, which its entry does not hold."""
-    for skipped in range(max(min(len(words), _LONGEST_NAME + 1), 1)):
-        wanted = words[skipped:][:_COMPARED]
+    for skipped in range(max(min(len(quote), _LONGEST_NAME + 1), 1)):
+        wanted = quote[skipped:][:_COMPARED]
         if found := [one for one in entries if words_of(one.text)[:_COMPARED] == wanted]:
             return found[-1:]
     return []
