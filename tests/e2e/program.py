@@ -8,14 +8,18 @@ with BotApi() as api, Program(api, tmp_path) as program:
 Leaving the block stops the process and fails on anything that `Program.check` finds.
 """
 
+import json
 import os
 import signal
+import socket
 import subprocess
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import Row, create_engine, text
 from sqlalchemy.pool import NullPool
@@ -36,6 +40,33 @@ def environment(folder: Path) -> dict[str, str]:
     """Ours, without anything that would lead `pbp` to a developer's own bot, data or sources."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("PBP_", "PYTHONPATH"))}
     return kept | {"LC_ALL": "C", "PBP_HTTP_PORT": "0", "XDG_DATA_HOME": str(folder / "data")}
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def by_webhook(port: int, public_port: int | None = None) -> dict[str, str]:
+    return {
+        "PBP_TELEGRAM_WEBHOOK": "on",
+        "PBP_HTTP_PORT": str(port),
+        "PBP_PUBLIC_URL": f"http://127.0.0.1:{public_port or port}",
+    }
+
+
+def eventually(condition: Callable[[], object]) -> None:
+    """Unlike `BotApi.wait_for`, it does not hold the server still, so it may ask the program."""
+    deadline = time.monotonic() + LONG_PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "Gave up waiting"
+        time.sleep(0.05)
+
+
+class Reply(NamedTuple):
+    status: int
+    text: str
 
 
 class Program:
@@ -89,13 +120,37 @@ class Program:
             )
 
     def start(self) -> None:
-        """Returns once the new process polls."""
-        polls = len(self.api.calls("getUpdates"))
+        """Returns once the new process polls, or has set its webhook."""
+        method = "setWebhook" if self.settings.get("PBP_TELEGRAM_WEBHOOK") == "on" else "getUpdates"
+        calls = len(self.api.calls(method))
         self.launch()
         self.api.wait_for(
-            lambda: len(self.api.calls("getUpdates")) > polls or not self.running, LONG_PATIENCE
+            lambda: len(self.api.calls(method)) > calls or not self.running, LONG_PATIENCE
         )
         assert self.running, f"pbp run did not start:\n{self.log}"
+
+    @property
+    def port(self) -> int:
+        return int(self.settings["PBP_HTTP_PORT"])
+
+    def request(
+        self, path: str, body: str | None = None, headers: Mapping[str, str] | None = None
+    ) -> Reply:
+        """A GET, or with a body a POST."""
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=LONG_PATIENCE)
+        try:
+            connection.request("GET" if body is None else "POST", path, body, dict(headers or {}))
+            response = connection.getresponse()
+            return Reply(response.status, response.read().decode())
+        finally:
+            connection.close()
+
+    def health(self) -> dict[str, Any]:
+        """Empty until it listens."""
+        assert self.running, f"pbp run has ended:\n{self.log}"
+        with suppress(ConnectionError):
+            return dict(json.loads(self.request("/healthz").text))
+        return {}
 
     def kill(self) -> None:
         self.stop(signal.SIGKILL)

@@ -16,6 +16,7 @@ from typing import Self, TypeVar
 from tests.telegram.fake.chats import PATIENCE, Group, Place, Topic
 from tests.telegram.fake.limits import ApiError, Json, too_many
 from tests.telegram.fake.people import User
+from tests.telegram.fake.pushing import CONNECTIONS, keep_pushing
 from tests.telegram.fake.server import Fault, Raw, Server
 from tests.telegram.fake.state import Answer, Button, Call, Document, Post, World
 
@@ -58,6 +59,8 @@ class BotApi:
     def __enter__(self) -> Self:
         self._server = Server(self.world)
         threading.Thread(target=self._server.serve_forever, args=[0.005], daemon=True).start()
+        for _ in range(CONNECTIONS):
+            threading.Thread(target=keep_pushing, args=[self.world], daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -128,7 +131,14 @@ class BotApi:
 
     def wait_until_confirmed(self, timeout: float = PATIENCE) -> None:
         """The bot has taken every update so far. Its replies may still be on their way."""
-        self.world.wait_for(lambda: not self.world.updates, timeout, "updates to be confirmed")
+        world = self.world
+        world.wait_for(lambda: not (world.updates or world.again), timeout, "confirmations")
+
+    def redeliver(self, count: int) -> None:
+        """The latest confirmed updates come again, by poll or by webhook."""
+        with self.world.changed:
+            self.world.again += list(self.world.confirmed)[-count:]
+            self.world.changed.notify_all()
 
     def push(self, kind: str, content: object) -> None:
         """Queues an update that no `User` can cause, such as a malformed one."""

@@ -1,5 +1,6 @@
 """The Bot API methods. Each runs with the world's lock held."""
 
+import re
 import time
 from collections.abc import Callable
 
@@ -32,8 +33,21 @@ def get_webhook_info(world: World, params: Json) -> Json:
     } | (error if world.webhook_error else {})
 
 
+def set_webhook(world: World, params: Json) -> bool:
+    """Telegram takes only HTTPS. This takes only plain HTTP on the loopback interface."""
+    if not re.fullmatch(r"http://127\.0\.0\.1:\d+/\S*", params["url"]):
+        raise bad("bad webhook: Failed to resolve host: Name or service not known")
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", params["secret_token"]):
+        raise bad("secret token contains unallowed characters")
+    world.webhook, world.webhook_secret = params["url"], params["secret_token"]
+    world.allowed_updates = params.get("allowed_updates", world.allowed_updates)
+    if params.get("drop_pending_updates"):
+        world.updates.clear()
+    return True
+
+
 def delete_webhook(world: World, params: Json) -> bool:
-    world.webhook = ""
+    world.webhook = world.webhook_secret = ""
     if params.get("drop_pending_updates"):
         world.updates.clear()
     return True
@@ -58,11 +72,13 @@ def get_updates(world: World, params: Json) -> list[Json]:
                 "Conflict: terminated by other getUpdates request; "
                 "make sure that only one bot instance is running",
             )
+        world.confirmed.extend(update for update in world.updates if update["update_id"] < offset)
         world.updates[:] = [update for update in world.updates if update["update_id"] >= offset]
-        return bool(world.updates) or world.closed
+        return bool(world.updates or world.again) or world.closed
 
     world.changed.wait_for(ready, params.get("timeout", 0))
-    return world.updates[: min(params.get("limit", 100), 100)]
+    again, world.again = world.again, []
+    return (again + world.updates)[: min(params.get("limit", 100), 100)]
 
 
 def send_message(world: World, params: Json) -> Json:
@@ -204,6 +220,7 @@ def _spend(world: World, room: Room) -> None:
 METHODS: dict[str, Callable[[World, Json], object]] = {
     "getMe": get_me,
     "getWebhookInfo": get_webhook_info,
+    "setWebhook": set_webhook,
     "deleteWebhook": delete_webhook,
     "getUpdates": get_updates,
     "sendMessage": send_message,

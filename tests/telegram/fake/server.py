@@ -28,7 +28,15 @@ class Raw:
 Fault: TypeAlias = ApiError | Raw | Literal["drop", "hang", "drop_reply"]
 
 # In a form, every other value is JSON.
-_STRINGS = {"text", "caption", "file_id", "callback_query_id", "language_code", "parse_mode"}
+_STRINGS = {
+    "text",
+    "caption",
+    "file_id",
+    "callback_query_id",
+    "language_code",
+    "parse_mode",
+    "secret_token",
+}
 
 
 class Server(ThreadingHTTPServer):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -150,8 +151,17 @@ class World:
         self.next_update_id = 1000
         self.allowed_updates: list[str] = []
         self.newest_poll = 0
+        self.confirmed: deque[Json] = deque(maxlen=100)
+        self.again: list[Json] = []
+        """Confirmed updates that are to be delivered once more."""
         self.webhook = ""
         self.webhook_error = ""
+        self.webhook_secret = ""
+        self.pushing: set[int] = set()
+        """The chats that have an update on its way to the webhook."""
+        self.balanced: list[int] = []
+        """Ports that take the webhook's requests in turn, as behind a load balancer."""
+        self.turns = itertools.count()
         self.answers: dict[str, Answer | None] = {}
         self.menus: dict[tuple[str, str], list[tuple[str, str]]] = {}
         self.files: dict[str, bytes] = {}
