@@ -9,11 +9,13 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL, Connection, func, select
 
 from pbp.data import folder
 from pbp.game.text import Refusal, _
 from pbp.store.database import connect
+
+_LOCK = 0x7062706D
 
 
 class Age(Enum):
@@ -51,6 +53,9 @@ def migrate(url: URL) -> None:
         if current and url.drivername == "sqlite" and url.database:
             _back_up(Path(url.database), current)
         with engine.begin() as connection:
+            if url.drivername != "sqlite":
+                # Workers that start together take turns, and the later ones find nothing to do.
+                connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
             sqlite = url.drivername == "sqlite"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from tests.e2e.postgresql import PostgreSQL
@@ -130,6 +131,30 @@ def test_a_crash_of_postgresql_loses_nothing_and_leaves_one_leader(
     eventually(lambda: not workers[0].health()["leader"])
     server.start()
     assert_all_rolled_once_and_in_order(leader_of(workers), games)
+
+
+def test_workers_that_start_together_migrate_in_turn(
+    server: PostgreSQL, tmp_path_factory: pytest.TempPathFactory
+) -> None:
+    with psycopg.connect(server.url, autocommit=True) as admin:
+        admin.execute("CREATE DATABASE blank")
+    url = server.url.rpartition("/")[0] + "/blank"
+    with BotApi() as api, ExitStack() as stack:
+        pair = [
+            stack.enter_context(
+                Program(api, tmp_path_factory.mktemp("new"), database_url=url, settings=settings)
+            )
+            for settings in (by_webhook(free_port()), by_webhook(free_port()))
+        ]
+        with psycopg.connect(url) as gate:
+            # Until this is rolled back, nobody gets past the first table.
+            gate.execute("CREATE TABLE alembic_version ()")
+            for worker in pair:
+                worker.launch()
+            eventually(lambda: len(pair[0].query("SELECT 1 FROM pg_locks WHERE NOT granted")) == 2)
+            gate.rollback()
+        eventually(lambda: all(worker.health().get("database") for worker in pair))
+        assert "this worker leads" in leader_of(pair).log
 
 
 def test_a_second_process_on_one_sqlite_file_is_turned_away(
