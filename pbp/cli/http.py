@@ -96,11 +96,13 @@ class Router:
         await app(scope, receive, send)
 
     async def _health(self) -> Response:
-        engine = self.engine
-        try:
+        """On a full disk an empty transaction still works, but the others are stalled."""
+        engine, well = self.engine, False
+        with suppress(TimeoutError):
             async with asyncio.timeout(_HEALTH_SECONDS):
                 await engine.transact(lambda work: None)
-        except TimeoutError:
+            well = not engine.stalled
+        if not well:
             return JSONResponse({"database": False, "leader": engine.leading}, 503)
         return JSONResponse(
             {"database": True, "leader": engine.leading, "adapters": engine.connected}

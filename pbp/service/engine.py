@@ -49,8 +49,8 @@ class Engine:
         self.site = Site("", exposed=False)
         self.entrance: Entrance | None = None
         self.leading = False
-        self.faulty = False
-        """The last attempt at a transaction met a fault of the storage."""
+        self.stalled = 0
+        """How many transactions are waiting to try again after a fault of the storage."""
         self._database = database
         self._clock = clock
         self.waker = Waker(self.transact)
@@ -128,13 +128,15 @@ class Engine:
                     continue
                 if not is_fault(fault):
                     raise
-                self.faulty = True
                 metrics.FAULTS.inc()
                 cause = " ".join(str(getattr(fault, "orig", fault)).split())
                 log.warning("database fault (%s); trying again in %g s", cause, pause)
-                await asyncio.sleep(pause)
+                self.stalled += 1
+                try:
+                    await asyncio.sleep(pause)
+                finally:
+                    self.stalled -= 1
                 pause = min(2 * pause, LONGEST_RETRY)
-        self.faulty = False
         # A fault may have hidden a commit that did happen, and whose work is still to do.
         self.hear(replace(news, everything=True) if pause > FIRST_RETRY else news)
         return results

@@ -10,6 +10,7 @@ Leaving the block stops the process and fails on anything that `Program.check` f
 
 import json
 import os
+import resource
 import signal
 import socket
 import subprocess
@@ -162,6 +163,11 @@ class Program:
         self._process.send_signal(signal_number)
         self.expect_refusal(*_AFTER_A_STOP)
         return self.wait_for_exit()
+
+    def limit_files(self, size: int) -> None:
+        """The kernel refuses its writes past this far into any file, as on a full disk."""
+        assert self._process is not None, "It is not running"
+        resource.prlimit(self._process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     def wait_for_exit(self) -> int:
         assert self._process is not None, "It is not running"

@@ -1,7 +1,9 @@
 """What an operator watches and limits: health, metrics, logs, who starts games, and floods."""
 
 import json
+import resource
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -9,7 +11,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.e2e.program import Program, eventually, free_port
-from tests.e2e.tables import Game, free_rolls, having
+from tests.e2e.tables import Game, free_rolls, having, open_game
 from tests.telegram.bot_api import BotApi, Raw
 
 METRICS_TOKEN = "only-for-the-scraper"
@@ -45,6 +47,23 @@ def test_health_follows_the_database(program: Program) -> None:
         status, text = program.request("/healthz")
     assert (status, json.loads(text)["database"]) == (503, False)
     eventually(lambda: program.request("/healthz").status == 200)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits another process's files")
+def test_a_database_that_reads_but_cannot_write_is_not_healthy(own_program: Program) -> None:
+    program = own_program
+    program.settings["PBP_HTTP_PORT"] = str(free_port())
+    program.start()
+    game = open_game(program)
+    program.limit_files(16_384)
+    game.ana.say(game.table, "/roll d6")
+    program.wait_for_log("database fault")
+    assert program.request("/healthz").status == 503
+
+    program.limit_files(resource.RLIM_INFINITY)
+    program.settle()
+    assert len(free_rolls(game.table)) == 1
+    assert program.request("/healthz").status == 200
 
 
 def test_metrics_count_inputs_deliveries_and_what_waits(program: Program, game: Game) -> None:
