@@ -57,7 +57,9 @@ def main(arguments: Namespace, language: str) -> None:
             duties.append(partial(keep_backing_up, backups))
         lead = partial(_together, duties)
         services: list[_Service] = [
-            partial(leadership.contend, database.url, lead, partial(_hear, engine))
+            partial(
+                leadership.contend, database.url, lead, partial(_hear, engine), engine.step_down
+            )
         ]
         if listening is not None:
             router = router_for(engine, adapters, listening.site, token)

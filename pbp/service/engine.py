@@ -75,6 +75,10 @@ class Engine:
         finally:
             self.leading = False
 
+    def step_down(self) -> None:
+        """Another worker may lead already, so nothing more is sent, not even in farewell."""
+        self.leading = False
+
     async def recover(self, adapters: Sequence[Adapter]) -> None:
         """Makes up for the time since the engine last ran."""
 
@@ -169,9 +173,8 @@ class Engine:
         finally:
             if courier := self._couriers.get(adapter.name):
                 # A send cut off before it is recorded would be repeated at the next start.
-                await asyncio.wait(
-                    [asyncio.create_task(courier.drain())], timeout=_FAREWELL_SECONDS
-                )
+                farewell = _FAREWELL_SECONDS if self.leading else 0
+                await asyncio.wait([asyncio.create_task(courier.drain())], timeout=farewell)
                 del self._couriers[adapter.name]
                 await courier.stop()
             await adapter.close()

@@ -49,11 +49,15 @@ def alone_on(url: URL) -> Iterator[None]:
 
 
 async def contend(
-    url: URL, lead: Callable[[], Coroutine[Any, Any, None]], hear: Callable[[str | None], None]
+    url: URL,
+    lead: Callable[[], Coroutine[Any, Any, None]],
+    hear: Callable[[str | None], None],
+    step_down: Callable[[], None],
 ) -> None:
     """Runs `lead` for as long as this process holds the lock, and `hear` for every notice.
 
     After an outage `hear` gets None. The lock goes with its connection, and so with its process.
+    If it is lost, `step_down` runs before `lead` is cancelled.
     """
     if url.drivername == "sqlite":
         await lead()
@@ -76,11 +80,13 @@ async def contend(
                 hear(None)
                 leading = False
                 while True:
-                    async with asyncio.timeout(_PATIENCE_SECONDS):
-                        asked = (
-                            "SELECT true" if leading else f"SELECT pg_try_advisory_lock({_LOCK})"
-                        )
-                        won = await (await connection.execute(asked)).fetchone() == (True,)
+                    asked = "SELECT true" if leading else f"SELECT pg_try_advisory_lock({_LOCK})"
+                    try:
+                        async with asyncio.timeout(_PATIENCE_SECONDS):
+                            won = await (await connection.execute(asked)).fetchone() == (True,)
+                    except Exception:
+                        step_down()
+                        raise
                     if won and not leading:
                         log.info("this worker leads")
                         leading = bool(group.create_task(lead()))

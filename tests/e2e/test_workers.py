@@ -133,6 +133,20 @@ def test_a_crash_of_postgresql_loses_nothing_and_leaves_one_leader(
     assert_all_rolled_once_and_in_order(leader_of(workers), games)
 
 
+def test_a_leader_that_loses_only_its_lock_stops_delivering(workers: list[Program]) -> None:
+    api, game = workers[0].api, open_game(workers[0])
+    sends = len(api.calls("sendMessage"))
+    api.fail("sendMessage", "hang", times=2)
+    for number in range(ROLLS):
+        game.ana.say(game.table, f"/roll d1000 shot-{number}.")
+    api.wait_until_confirmed(LONG_PATIENCE)
+    workers[0].query("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory'")
+    api.wait_for(lambda: len(api.calls("sendMessage")) == sends + 2, LONG_PATIENCE)
+    api.release()
+    assert_all_rolled_once_and_in_order(workers[0], [game])
+    assert len(free_rolls(game.table)) == ROLLS + 1, "Only the send that was under way is repeated"
+
+
 def test_workers_that_start_together_migrate_in_turn(
     server: PostgreSQL, tmp_path_factory: pytest.TempPathFactory
 ) -> None:
