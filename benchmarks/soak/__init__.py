@@ -1,0 +1,1 @@
+"""Plays through a real `pbp run` while things break, then counts what went wrong."""
