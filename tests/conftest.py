@@ -1,10 +1,13 @@
+import itertools
 import logging
 import shutil
 
+import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 
 from pbp.cli.settings import open_database
+from tests.e2e.postgresql import PostgreSQL
 from tests.support.table import Table
 
 settings.register_profile(
@@ -24,13 +27,48 @@ def migrated(tmp_path_factory):
     return path
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="play every table on PostgreSQL")
+
+
+@pytest.fixture(scope="session")
+def postgresql_copier():
+    """One function gives the URL of a new, migrated database, and the other drops them all."""
+    with PostgreSQL() as server, psycopg.connect(server.url, autocommit=True) as admin:
+        root, numbers = server.url.removesuffix("postgres"), itertools.count()
+        for statement in ("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()"):
+            admin.execute(statement)
+        admin.execute("CREATE DATABASE migrated")
+        open_database(f"{root}migrated", "test").close()
+
+        def copy():
+            name = f"copy{next(numbers)}"
+            admin.execute(f"CREATE DATABASE {name} TEMPLATE migrated STRATEGY FILE_COPY")
+            made.append(name)
+            return root + name
+
+        made = []
+        yield copy, lambda: [admin.execute(f"DROP DATABASE {made.pop()}") for _each in made[:]]
+
+
 @pytest.fixture
-def new_table(migrated, tmp_path, caplog):
+def new_database(request, migrated, tmp_path):
+    if request.config.getoption("--postgresql"):
+        copy, drop_all = request.getfixturevalue("postgresql_copier")
+        yield copy
+        drop_all()
+    else:
+        numbers = itertools.count()
+        yield lambda: shutil.copy(migrated, tmp_path / f"{next(numbers)}.db")
+
+
+@pytest.fixture
+def new_table(new_database, caplog):
     """Makes empty tables. The test fails if the engine had to apologise for a bug."""
     tables = []
 
     def make(**options):
-        tables.append(Table(shutil.copy(migrated, tmp_path / f"{len(tables)}.db"), **options))
+        tables.append(Table(new_database(), **options))
         return tables[-1]
 
     yield make

@@ -16,7 +16,13 @@ from pbp.chat.language import plain
 from pbp.cli import http, plugins
 from pbp.cli.backup_schedule import keep_backing_up, read_schedule
 from pbp.cli.logs import start_logging
-from pbp.cli.settings import configured_database, read_policy, read_settings, value_of
+from pbp.cli.settings import (
+    configured_database,
+    configured_url,
+    read_policy,
+    read_settings,
+    value_of,
+)
 from pbp.game.text import _, spaced
 from pbp.service.engine import Engine
 from pbp.service.news import news_from_others
@@ -42,7 +48,8 @@ def main(arguments: Namespace, language: str) -> None:
     policy, token = read_policy(settings), value_of(settings, http.METRICS_TOKEN)
     start_logging([token, *(secret for one in adapters for secret in one.secrets())], settings)
     report = partial(_report, language)
-    with closing(configured_database(settings)) as database, leadership.alone_on(database.url):
+    alone = leadership.alone_on(configured_url(settings))
+    with alone, closing(configured_database(settings)) as database:
         engine, listening = Engine(database, plugins.rule_systems(), policy=policy), None
         try:
             listening = http.listen(settings)

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -32,6 +34,7 @@ T = TypeVar("T")
 
 _FAREWELL_SECONDS = 2
 _RESUME_SECONDS = 60
+_HEAD_START_SECONDS = 3
 _RACES = 3
 
 
@@ -58,12 +61,14 @@ class Engine:
         self.watchers = Watchers()
         self.intake = Intake(self.transact_all, self.policy, together=database.groups_commits)
         self._couriers: dict[str, Courier] = {}
+        self._one_is_ready = asyncio.Event()
 
     async def serve(self, adapters: Sequence[Adapter], report: Report) -> None:
         """Leads: wakes timers, delivers and listens.
 
         It runs until cancelled, or until every adapter has found that it is misconfigured.
         """
+        host = partial(self._host, only_unasked=all(one.unasked for one in adapters))
         await self.recover(adapters)
         self.leading = True
         try:
@@ -71,7 +76,7 @@ class Engine:
                 group.create_task(self.waker.serve())
                 group.create_task(self.exporter.serve())
                 group.create_task(self._keep_resuming())
-                group.create_task(supervise(adapters, self._host, report))
+                group.create_task(supervise(adapters, host, report))
         finally:
             self.leading = False
 
@@ -165,9 +170,14 @@ class Engine:
             for courier in self._couriers.values():
                 courier.resume_soon()
 
-    async def _host(self, adapter: Adapter) -> None:
+    async def _host(self, adapter: Adapter, *, only_unasked: bool) -> None:
+        """One that nobody asked for goes last, so that a refused token is all that is said."""
+        with suppress(TimeoutError):
+            if adapter.unasked and not only_unasked:
+                await asyncio.wait_for(self._one_is_ready.wait(), _HEAD_START_SECONDS)
         try:
             port = await self.attach(adapter)
+            self._one_is_ready.set()
             log.info("%s is ready", adapter.name)
             await adapter.listen(port)
         finally:

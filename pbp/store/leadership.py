@@ -45,6 +45,8 @@ def alone_on(url: URL) -> Iterator[None]:
                     path=url.database or "",
                 )
             ) from None
+        except OSError:
+            log.debug("no lock, in a folder where the database will not open either")
         yield
 
 

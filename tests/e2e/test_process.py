@@ -29,7 +29,7 @@ def test_a_signal_to_stop_exits_0(own_program: Program, stop: signal.Signals) ->
 @pytest.mark.parametrize(
     ("setting", "value"),
     [
-        pytest.param("PBP_TELEGRAM_TOKEN", "", id="no token"),
+        pytest.param("PBP_HTTP_PORT", "eighty", id="a word for a port"),
         pytest.param("PBP_TELEGRAM_TOKEN", SECRET, id="half a token"),
         pytest.param("PBP_TELEGRAM_TOKEN", "424242:Revoked-and-refused-by-now", id="refused token"),
         pytest.param("PBP_TELEGRAM_API_URL", TOKEN, id="the token for a URL"),

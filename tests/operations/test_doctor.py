@@ -83,7 +83,7 @@ def test_an_outage_and_a_wrong_token_are_told_apart(played, api, monkeypatch):
     ("mode", "public", "actual", "complaint"),
     [
         ("off", "", "https://other.example/hunter2", "A webhook is taking"),
-        ("on", "", "", "Set PBP_PUBLIC_URL"),
+        ("on", "", "", "needs PBP_PUBLIC_URL"),
         ("on", "https://pbp.example", "", "is not the one"),
         ("on", "https://pbp.example", "https://other.example/hunter2", "is not the one"),
     ],

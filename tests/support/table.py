@@ -1,4 +1,4 @@
-"""A table for tests: `pbp play` scripts on the real engine and a real SQLite file."""
+"""A table for tests: `pbp play` scripts on the real engine and a real database."""
 
 import io
 from dataclasses import replace
@@ -84,7 +84,7 @@ def _execute(statement, db):
 
 class Table:
     def __init__(self, path, *, language=None, systems=SYSTEMS, strangers=()):
-        self._url, self._systems = f"sqlite:///{path}", systems
+        self._url, self._systems = str(path) if "://" in str(path) else f"sqlite:///{path}", systems
         self.terminal = Chats(language, strangers)
         self._open(START)
 

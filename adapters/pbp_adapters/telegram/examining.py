@@ -51,8 +51,6 @@ def _webhook(info: WebhookInfo, settings: Settings, values: Mapping[str, str]) -
         )
         return Finding("failed", text)
     root = _value(values, "PBP_PUBLIC_URL").rstrip("/")
-    if not root:
-        return Finding("failed", _("The webhook needs an address. Set PBP_PUBLIC_URL."))
     if info.url != f"{root}/telegram":
         text = _("Telegram's webhook is not the one at PBP_PUBLIC_URL. Restart pbp run to set it.")
         return Finding("failed", text)
