@@ -146,6 +146,6 @@ async def _many_timers(folder: Path, table: int, calls: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(dir=".") as name:
+    with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=".") as name:
         long_against_short(Path(name))
         asyncio.run(many_against_few(Path(name).resolve()))

@@ -87,5 +87,5 @@ async def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     # Not in the system's temporary folder, which may be in memory.
-    with tempfile.TemporaryDirectory(dir=".") as name:
+    with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=".") as name:
         asyncio.run(main(Path(name).resolve()))

@@ -1,4 +1,4 @@
-"""The manual's example adapter, installed as a package of its own beside an installed pbp."""
+"""The manual's examples, each installed as a package of its own beside an installed pbp."""
 
 import re
 import shutil
@@ -13,6 +13,7 @@ from tests.e2e.test_install import CHECKOUT, run
 from tests.web.site import eventually
 
 EXAMPLE = CHECKOUT / "examples" / "folder-adapter"
+RULES = CHECKOUT / "examples" / "two-dice"
 
 
 def test_it_is_under_100_lines():
@@ -24,7 +25,7 @@ def python(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example")
     run(folder, sys.executable, "-m", "venv", "venv")
     python, pins = folder / "venv" / "bin" / "python", CHECKOUT / ".ci" / "constraints.txt"
-    run(folder, python, "-m", "pip", "install", "-c", pins, CHECKOUT, EXAMPLE, "pytest")
+    run(folder, python, "-m", "pip", "install", "-c", pins, CHECKOUT, EXAMPLE, RULES, "pytest")
     return python
 
 
@@ -60,3 +61,19 @@ def test_pbp_run_finds_it_and_a_check_is_played(python, tmp_path):
         finally:
             pbp.terminate()
     assert pbp.returncode == 0
+
+
+@pytest.mark.slow
+def test_the_rule_system_gets_alerts_approval_reminders_undo_and_export(python, tmp_path):
+    assert len((RULES / "pbp_two_dice.py").read_text("utf-8").splitlines()) < 150
+    played = run(tmp_path, python.with_name("pbp"), "play", RULES / "check.pbp")
+    in_order = (
+        "17% success · 58% at least at a cost",
+        "Still waiting for you",
+        "28% success",
+        "Jane: Success at a cost",
+        "Undone",
+        "Jane: Success\n",
+        "heist.md",
+    )
+    assert re.search(".*".join(map(re.escape, in_order)), played, re.DOTALL), played

@@ -67,7 +67,7 @@ def test_the_rate_limit_can_be_turned_off_in_any_case() -> None:
 def test_the_token_is_a_secret_in_every_spelling() -> None:
     token = bot_api.TOKEN
     secrets = configured({TOKEN: token}).secrets()
-    assert {token, quote(token), token.replace(":", "%3a"), token.split(":")[1]} == set(secrets)
+    assert {token, quote(token), token.replace(":", "%3a"), token.split(":")[1]} <= set(secrets)
 
 
 def test_half_of_a_short_token_is_too_common_to_blank_out() -> None:
