@@ -34,7 +34,7 @@ class BotApi:
         self.polled = asyncio.Event()
         self.calls: defaultdict[int, asyncio.Queue[tuple[Call, float]]] = defaultdict(asyncio.Queue)
         self.sent = 0
-        self._serial = itertools.count(int(time.time()))
+        self._serial = itertools.count(time.time_ns() // 1000)
         self._updates: list[Json] = []
         self._arrived = asyncio.Event()
         self._cards: dict[int, Json] = {}

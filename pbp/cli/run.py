@@ -1,6 +1,7 @@
 """`pbp run`."""
 
 import asyncio
+import gc
 import logging
 import signal
 from argparse import Namespace
@@ -71,6 +72,8 @@ def main(arguments: Namespace, language: str) -> None:
         if listening is not None:
             router = router_for(engine, adapters, listening.site, token)
             services.append(partial(http.serve_http, router, listening.socket))
+        # Otherwise each full collection walks every module, and a tap waits for it.
+        gc.freeze()
         asyncio.run(_until_stopped(services))
 
 
