@@ -17,6 +17,7 @@ from pbp.chat.sheet_files.reading import is_sheet_file
 from pbp.chat.typed import clean, split_command
 from pbp.game import limits
 from pbp.game.characters import members
+from pbp.game.checks.check import Check
 from pbp.game.state import Status
 from pbp.game.text import Phrase, Refusal, _
 from pbp.service import mail, reach
@@ -132,11 +133,25 @@ def _command(visit: Visit, said: Said, invocation: Invocation) -> None:
             if asked_in(menu).origin == origin:
                 close_menu(visit, menu, CLOSED)
     command = lookup(invocation.command, visit.commands)
-    if forget_typed(visit) and command and command.id == "cancel" and not invocation.text:
+    cancels = command is not None and command.id == "cancel" and not invocation.text
+    if (forget_typed(visit) and cancels) or (cancels and _drop_menus(visit)):
         _say(visit, _("All right, I have dropped the question."))
         return
     invocation = _with_quote(work, visit.here.adapter, visit.sitting, said, invocation)
     Dialogue(visit, tapped=False, so_far=Asked(origin=origin)).run(invocation, said.file)
+
+
+def _drop_menus(visit: Visit) -> bool:
+    """With no check open, a bare `/cancel` can only mean the question that they were asked."""
+    sitting = visit.sitting
+    if sitting is None or sitting.state.all(Check):
+        return False
+    theirs = [
+        one for one in menus.of_person(visit.work.db, visit.person.id) if one.game == sitting.id
+    ]
+    for menu in theirs:
+        close_menu(visit, menu, CLOSED)
+    return bool(theirs)
 
 
 def _revises(visit: Visit, invocation: Invocation) -> bool:

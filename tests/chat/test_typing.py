@@ -264,3 +264,9 @@ def test_no_line_breaks_the_engine_goes_unanswered_or_shows_a_player_a_secret(ta
         assert not re.search("Zorro|Ambush", heard.everything("table") + heard.everything("ana"))
 
     check()
+
+
+def test_cancel_drops_a_question_with_buttons_when_no_check_is_open(table):
+    assert table.play("marta> /check").labels("table")
+    assert "dropped the question" in table.play("marta> /cancel")["table"]
+    assert "no open check" in table.play("marta> /cancel")["table"]

@@ -1,0 +1,39 @@
+"""A Telegram player's personal link."""
+
+import re
+
+from tests.e2e.program import Program, free_port
+from tests.telegram.bot_api import BotApi
+from tests.web.site import Browser, eventually
+
+
+def test_a_new_link_or_turning_it_off_signs_browsers_out_and_alerts_come_back(tmp_path):
+    settings = {"PBP_HTTP_PORT": str(port := free_port())}
+    with BotApi() as api, Program(api, tmp_path, settings=settings) as program:
+        program.start()
+        marta, ana = api.user("Marta"), api.user("Ana")
+        table = api.group("Tombstone", marta, ana)
+        table.add_bot(admin=True)
+        ana.start()
+        marta.say(table, "/newgame Tombstone")
+        ana.say(table, "/character Jane spades 3")
+
+        def links():
+            return re.findall(
+                r"/me/[\w-]+", str([call.params for call in api.calls("sendMessage")])
+            )
+
+        def signed_in():
+            before, browser = len(links()), Browser(f"http://127.0.0.1:{port}")
+            ana.say(ana.private, "/web")
+            browser.post(eventually(lambda: links()[before:])[0])
+            assert "Jane" in browser.text()
+            return browser
+
+        old, new = signed_in(), signed_in()
+        assert old.http.get(old.game).status_code == 401
+        ana.say(ana.private, "/alerts web")
+        ana.say(ana.private, "/web off")
+        marta.say(table, "/check Jane spades Jump")
+        ana.private.wait_for("Jump")
+        assert new.http.get(new.game).status_code == 401
