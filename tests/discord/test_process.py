@@ -39,7 +39,7 @@ def test_a_missing_extra_does_not_stop_telegram(api, telegram, tmp_path, without
     with Program(telegram, tmp_path, settings=api.settings | without_the_extra) as program:
         program.start()
         assert_telegram_answers(telegram)
-        assert "discord is off" in program.log
+        assert "That platform is off" in program.log
         assert ".[discord]" in program.log
 
 
@@ -77,7 +77,7 @@ def test_messages_wait_while_discord_is_off_and_telegram_goes_on(api, own_progra
 
     with Program(telegram, own_program.folder, settings=api.settings) as both:
         both.start()
-        both.wait_for_log("discord is off")
+        both.wait_for_log("That platform is off")
         assert_telegram_answers(telegram)
         assert both.stop() == 0
     assert not party.table.having("🎲")

@@ -41,7 +41,7 @@ def test_a_failed_message_is_listed_and_sent_again(site, tmp_path):
 
         assert "Queued 1 message " in site.pbp("outbox", "retry", id).out
         game.ana.say(game.table, "/roll d4")
-        assert game.table.wait_for("3d12").order < game.table.wait_for("1d4").order
+        assert game.table.wait_for(" 3d12 ").order < game.table.wait_for(" 1d4 ").order
         assert site.pbp("doctor").status == 0
 
 

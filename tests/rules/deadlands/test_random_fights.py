@@ -21,7 +21,7 @@ from pbp.rules.deadlands.body.hazards import Endangering
 from pbp.rules.deadlands.body.hits import InTheAir
 from pbp.rules.deadlands.cards import DECK, MARSHAL, Deck, Hand, faces
 from pbp.rules.deadlands.chips import held, pot
-from pbp.rules.deadlands.fight.duel import Duel, SignalShown, begin_duel
+from pbp.rules.deadlands.fight.duel import Duel, SignalShown, begin_duel, pistol_of
 from pbp.rules.deadlands.fight.fighters import Fight, Fighter
 from pbp.rules.deadlands.fight.initiative import Dealt, surprise
 from pbp.rules.deadlands.fight.rounds import GO_ON, begin_fight
@@ -107,8 +107,9 @@ def begin(game, chance):
     game.muster(chance.randint(1, 3), chance.randint(1, 3))
     game.step(lambda draft: equip(draft, chance))
     cast = game.state.all(Character)
-    if chance.random() < 0.2:
-        pair, timed = [cast[0], cast[-1]], chance.random() < 0.5
+    pair = [cast[0], cast[-1]]
+    if chance.random() < 0.2 and all(pistol_of(game.state, one) for one in pair):
+        timed = chance.random() < 0.5
         game.step(lambda draft: begin_duel(draft, pair, timed=timed, yards=10))
     else:
         fight = Fight(0, chance.choice([1, 10, 25]), by_card=chance.random() < 0.3)
