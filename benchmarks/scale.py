@@ -88,7 +88,7 @@ def _usage(pid: int) -> tuple[float, int]:
 
 
 async def _stocked(folder: Path, games: int) -> None:
-    """Each game waits for a check, and so has a timer."""
+    """Each game waits for a check, and so has two timers: a nudge, and one for silence."""
     folder.mkdir()
     api = BotApi()
     async with api.serving(PBP_RUN, folder):
@@ -130,7 +130,8 @@ async def _many_timers(folder: Path, table: int, calls: list[int]) -> None:
     due = datetime.now(UTC) + timedelta(seconds=5)
     with closing(sqlite3.connect(folder / "pbp.db")) as db, db:
         db.execute(
-            "UPDATE timers SET due = ? WHERE id IN (SELECT id FROM timers ORDER BY id LIMIT ?)",
+            "UPDATE timers SET due = ? WHERE id IN "
+            "(SELECT id FROM timers WHERE kind = 'nudge' AND stage = 0 LIMIT ?)",
             [f"{due:%Y-%m-%d %H:%M:%S.%f}", DUE],
         )
     api, waits = BotApi(), []
