@@ -2,18 +2,12 @@
 
 import html
 import re
-import socket
 import subprocess
 import time
 
 import httpx
 
-from tests.e2e.program import LONG_PATIENCE, PBP, environment
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
+from tests.e2e.program import LONG_PATIENCE, PBP, environment, free_port
 
 
 def eventually(condition, patience=20):

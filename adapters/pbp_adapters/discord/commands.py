@@ -8,9 +8,10 @@ from typing import Any
 import discord
 
 from pbp.api import CommandMenu, Domain, Phrase, Suggestion, fold, plain
+from pbp_adapters.backoff import Backoff
 from pbp_adapters.discord.errors import describe, is_passing, wait_asked
 from pbp_adapters.discord.markdown import clip
-from pbp_adapters.discord.timing import Backoff, Timing
+from pbp_adapters.discord.timing import Timing
 
 _ = Domain("discord")
 _log = logging.getLogger(__name__)

@@ -8,12 +8,13 @@ from discord.gateway import DiscordWebSocket
 from discord.http import INTERNAL_API_VERSION, Route
 
 from pbp.api import Delivery, Host, Outgoing, TryLater
+from pbp_adapters.backoff import Backoff
 from pbp_adapters.discord.client import Client
 from pbp_adapters.discord.errors import describe, wait_asked
 from pbp_adapters.discord.people import People
 from pbp_adapters.discord.sending import deliver
 from pbp_adapters.discord.settings import TOKEN, Settings, token_refused
-from pbp_adapters.discord.timing import Backoff, Timing
+from pbp_adapters.discord.timing import Timing
 
 _log = logging.getLogger(__name__)
 

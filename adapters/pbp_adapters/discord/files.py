@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import discord
 
 from pbp.api import File, Host
+from pbp_adapters.backoff import Backoff
 from pbp_adapters.discord.errors import describe, is_passing
-from pbp_adapters.discord.timing import Backoff, Timing
+from pbp_adapters.discord.timing import Timing
 
 _log = logging.getLogger(__name__)
 

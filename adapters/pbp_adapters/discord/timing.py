@@ -1,6 +1,5 @@
 """How long the adapter waits."""
 
-import asyncio
 from dataclasses import dataclass
 
 
@@ -19,15 +18,3 @@ class Timing:
     """Discord resets the token of a bot that opens 1,000 sessions in a day."""
     last_inputs: float = 1
     """What closing allows for input that is still being handled."""
-
-
-class Backoff:
-    """Waits that double while a fault lasts."""
-
-    def __init__(self, timing: Timing) -> None:
-        self._timing = timing
-        self._next = timing.first_retry
-
-    async def wait(self, asked: float | None = None) -> None:
-        await asyncio.sleep(self._next if asked is None else asked)
-        self._next = min(self._next * 2, self._timing.slowest_retry)

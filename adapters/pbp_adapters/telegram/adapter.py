@@ -26,6 +26,7 @@ from pbp.api import (
     Rejected,
     TryLater,
 )
+from pbp_adapters.backoff import Backoff
 from pbp_adapters.telegram.answers import PARALLEL_ANSWERS, Answers
 from pbp_adapters.telegram.errors import describe, to_delivery, wait_asked
 from pbp_adapters.telegram.examining import examine
@@ -35,7 +36,7 @@ from pbp_adapters.telegram.messages import send_or_edit
 from pbp_adapters.telegram.polling import Poller
 from pbp_adapters.telegram.receiving import Receiver
 from pbp_adapters.telegram.settings import WEBHOOK_PATH, Settings, read_settings
-from pbp_adapters.telegram.timing import Backoff, Timing
+from pbp_adapters.telegram.timing import Timing
 from pbp_adapters.telegram.webhook import Webhook, set_webhook
 
 _log = logging.getLogger(__name__)

@@ -8,8 +8,9 @@ from telegram import Bot
 from telegram.constants import CallbackQueryLimit
 
 from pbp.api import Toast
+from pbp_adapters.backoff import Backoff
 from pbp_adapters.telegram.errors import describe, is_passing, wait_asked
-from pbp_adapters.telegram.timing import Backoff, Timing
+from pbp_adapters.telegram.timing import Timing
 
 _log = logging.getLogger(__name__)
 

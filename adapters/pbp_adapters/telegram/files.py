@@ -9,8 +9,9 @@ import httpx
 from telegram import Bot, Document
 from telegram.error import TelegramError
 
+from pbp_adapters.backoff import Backoff
 from pbp_adapters.telegram.errors import describe, is_passing, wait_asked
-from pbp_adapters.telegram.timing import Backoff, Timing
+from pbp_adapters.telegram.timing import Timing
 
 _log = logging.getLogger(__name__)
 

@@ -15,10 +15,11 @@ from telegram import Bot
 from telegram.error import BadRequest
 
 from pbp.api import Host
+from pbp_adapters.backoff import Backoff
 from pbp_adapters.telegram.errors import describe, wait_asked
 from pbp_adapters.telegram.receiving import Receiver, is_update
 from pbp_adapters.telegram.settings import Settings
-from pbp_adapters.telegram.timing import Backoff, Timing
+from pbp_adapters.telegram.timing import Timing
 from pbp_adapters.telegram.updates import ALLOWED_UPDATES
 
 _log = logging.getLogger(__name__)
