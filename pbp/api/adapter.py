@@ -198,7 +198,7 @@ class Adapter(ABC):
         """The rate limits that a delivery to this chat counts against."""
         return ()
 
-    async def examine(self, settings: Mapping[str, str]) -> Sequence[Finding]:
+    async def examine(self) -> Sequence[Finding]:
         """For `pbp doctor`, without `connect`. It must not disturb a bot that is running."""
         return ()
 

@@ -106,3 +106,21 @@ def test_an_adapter_cancelled_while_connecting_closes_and_delivers_nothing(api: 
 
     assert isinstance(asyncio.run(give_up()), TryLater)
     assert not api.calls("sendMessage")
+
+
+@pytest.mark.parametrize("bypassed", [False, True])
+def test_a_proxy_in_the_environment_is_used_unless_the_server_is_exempt(api, monkeypatch, bypassed):
+    asked = []
+
+    async def proxy(reader, writer):
+        asked.append(await reader.readline())
+        writer.close()
+
+    async def examine():
+        async with await asyncio.start_server(proxy, "127.0.0.1", 0) as server:
+            monkeypatch.setenv("http_proxy", f"127.0.0.1:{server.sockets[0].getsockname()[1]}")
+            monkeypatch.setenv("no_proxy", "127.0.0.1" if bypassed else "other.invalid")
+            return await adapter_for(api).examine()
+
+    assert asyncio.run(examine())[0].verdict == ("ok" if bypassed else "failed")
+    assert bool(asked) != bypassed

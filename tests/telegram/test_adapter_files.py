@@ -128,7 +128,6 @@ def test_a_file_that_telegram_withholds_is_asked_for_once(
         ("getFile", "drop"),
         ("getFile", Raw(200, '{"result": {}}')),
         ("download", 404),
-        ("download", "drop"),
         ("download", Raw(302, "", (("Location", "/elsewhere"),))),
         ("download", Raw(200, gzip.compress(CONTENT), (("Content-Encoding", "gzip"),))),
     ],
@@ -141,6 +140,13 @@ def test_a_fetch_is_tried_three_times(
     api.fail(method, fault, times=3)
     assert upload(bot, ana) == MISSING
     assert len(api.calls(method)) == 6
+
+
+def test_a_download_that_is_cut_off_is_tried_again_but_not_for_ever(api, bot, ana):
+    api.fail("download", "drop", times=2)
+    assert upload(bot, ana) == SHEET
+    api.fail("download", "drop", times=10)
+    assert upload(bot, ana) == MISSING
 
 
 def test_a_long_flood_wait_is_not_sat_out(api: BotApi, bot: RunningBot, ana: User) -> None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from pbp.api import BadSetting, Domain
+from pbp_adapters.settings import is_server_root, value_of
 
 _ = Domain("discord")
 
@@ -30,7 +30,7 @@ class Settings:
 
 
 def read_settings(values: Mapping[str, str]) -> Settings | None:
-    token = _value(values, TOKEN).removeprefix("Bot ")
+    token = value_of(values, TOKEN).removeprefix("Bot ")
     if not token:
         return None
     if not _TOKEN_SHAPE.fullmatch(token):
@@ -41,8 +41,8 @@ def read_settings(values: Mapping[str, str]) -> Settings | None:
                 setting=TOKEN,
             )
         )
-    api_url = _value(values, API_URL).rstrip("/") or OFFICIAL_API_URL
-    if not _is_server_root(api_url):
+    api_url = value_of(values, API_URL).rstrip("/") or OFFICIAL_API_URL
+    if not is_server_root(api_url):
         raise BadSetting(
             _("{setting} must be a server's http:// or https:// address.", setting=API_URL)
         )
@@ -66,18 +66,3 @@ def library_missing() -> BadSetting:
             setting=TOKEN,
         )
     )
-
-
-def _value(values: Mapping[str, str], name: str) -> str:
-    # Docker's --env-file and Windows' `set` keep the quotes that a shell would remove.
-    return values.get(name, "").strip().strip("\"'“”‘’").strip()
-
-
-def _is_server_root(url: str) -> bool:
-    if not url.isprintable() or re.search(r"[\s?#{}]", url):
-        return False
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False

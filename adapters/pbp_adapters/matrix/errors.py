@@ -1,6 +1,5 @@
 """What a failed request means, and trying it again."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
@@ -11,6 +10,7 @@ from aiohttp import ClientError
 from mautrix.errors import MatrixConnectionError, MatrixRequestError
 
 from pbp.api import Rejected, TryLater, Unreachable
+from pbp_adapters.backoff import Backoff
 from pbp_adapters.matrix.timing import Timing
 
 _log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ async def persist(
     step: Callable[[], Awaitable[T]], timing: Timing, most_faults: float = _SERVER_FAULTS
 ) -> T:
     """Repeats a step through any outage. Raises an error that waiting will not cure."""
-    pauses, faults = timing.pauses(), 0
+    backoff, faults = Backoff(timing), 0
     while True:
         try:
             return await step()
@@ -79,7 +79,7 @@ async def persist(
                 raise
             level = logging.INFO if isinstance(error, Throttled) else logging.WARNING
             _log.log(level, "A request to Matrix failed; trying again: %s", describe(error))
-            await asyncio.sleep(wait_asked(error) or next(pauses))
+            await backoff.wait(wait_asked(error) or None)
 
 
 async def attempt(what: str, step: Callable[[], Awaitable[T]], timing: Timing) -> T | None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from pbp.api import BadSetting, Domain
+from pbp_adapters.settings import is_server_root, value_of
 
 _ = Domain("matrix")
 
@@ -57,13 +57,13 @@ def not_a_homeserver() -> BadSetting:
 
 
 def read_settings(values: Mapping[str, str]) -> Settings | None:
-    homeserver, token, user = (_value(values, name) for name in (HOMESERVER, TOKEN, USER))
+    homeserver, token, user = (value_of(values, name) for name in (HOMESERVER, TOKEN, USER))
     # Spaces and quotes may be part of a password.
     password = values.get(PASSWORD, "")
     if not (homeserver or token or user or password):
         return None
     homeserver = homeserver.rstrip("/")
-    if not _is_server_root(homeserver):
+    if not is_server_root(homeserver):
         raise not_a_homeserver()
     if bool(token) == bool(password) or (password and not user):
         raise BadSetting(
@@ -79,18 +79,3 @@ def read_settings(values: Mapping[str, str]) -> Settings | None:
             _("{setting} is not an access token. Copy it whole, with no spaces.", setting=TOKEN)
         )
     return Settings(homeserver, token, user, password)
-
-
-def _value(values: Mapping[str, str], name: str) -> str:
-    # Docker's --env-file and Windows' `set` keep the quotes that a shell would remove.
-    return values.get(name, "").strip().strip("\"'“”‘’").strip()
-
-
-def _is_server_root(url: str) -> bool:
-    if not url.isprintable() or re.search(r"[\s?#@]", url):
-        return False
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False

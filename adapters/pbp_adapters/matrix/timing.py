@@ -1,6 +1,5 @@
 """How long the adapter waits."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 
@@ -17,10 +16,3 @@ class Timing:
     slowest_retry: float = 15
     last_errands: float = 1
     """What closing allows for answers that are still being sent."""
-
-    def pauses(self) -> Iterator[float]:
-        """Waits that double while a fault lasts."""
-        pause = self.first_retry
-        while True:
-            yield pause
-            pause = min(2 * pause, self.slowest_retry)

@@ -11,7 +11,6 @@ from typing import Self
 from telegram import Bot
 from telegram.constants import FloodLimit, MessageLimit
 from telegram.error import InvalidToken
-from telegram.request import HTTPXRequest
 
 from pbp.api import (
     Adapter,
@@ -27,7 +26,7 @@ from pbp.api import (
     TryLater,
 )
 from pbp_adapters.backoff import Backoff
-from pbp_adapters.telegram.answers import PARALLEL_ANSWERS, Answers
+from pbp_adapters.telegram.answers import Answers
 from pbp_adapters.telegram.errors import describe, to_delivery, wait_asked
 from pbp_adapters.telegram.examining import examine
 from pbp_adapters.telegram.files import Files
@@ -37,13 +36,12 @@ from pbp_adapters.telegram.polling import Poller
 from pbp_adapters.telegram.receiving import Receiver
 from pbp_adapters.telegram.settings import WEBHOOK_PATH, Settings, read_settings
 from pbp_adapters.telegram.timing import Timing
+from pbp_adapters.telegram.transport import Transport
 from pbp_adapters.telegram.webhook import Webhook, set_webhook
 
 _log = logging.getLogger(__name__)
 
 PARALLEL_DELIVERIES = 8
-# With one for the poll and one for the menus, no kind of request can starve another.
-_CONNECTIONS = PARALLEL_DELIVERIES + PARALLEL_ANSWERS + 2
 
 
 class TelegramAdapter(Adapter):
@@ -90,7 +88,6 @@ class TelegramAdapter(Adapter):
         answers = Answers(bot, self._timing, self.secrets())
         self._resources.push_async_callback(answers.close)
         files = Files(bot, self._timing, self.secrets())
-        self._resources.push_async_callback(files.close)
         return Receiver(bot, answers, files, self.secrets())
 
     async def listen(self, host: Host) -> None:
@@ -133,9 +130,9 @@ class TelegramAdapter(Adapter):
             paces.append(Pace(f"telegram:group:{chat.id}", per_minute, 60))
         return paces
 
-    async def examine(self, settings: Mapping[str, str]) -> Sequence[Finding]:
+    async def examine(self) -> Sequence[Finding]:
         try:
-            return await examine(self._open(), self._settings, settings)
+            return await examine(self._open(), self._settings)
         finally:
             await self.close()
 
@@ -147,15 +144,8 @@ class TelegramAdapter(Adapter):
         warnings.filterwarnings("ignore", ".*attribute `retry_after` will be of type")
         # It logs a traceback for any page that is not JSON, and then raises, which we log too.
         logging.getLogger("telegram.request.BaseRequest").setLevel(logging.CRITICAL)
-        seconds, root = self._timing.request, self._settings.api_url
-        request = HTTPXRequest(
-            connection_pool_size=_CONNECTIONS,
-            read_timeout=seconds,
-            write_timeout=seconds,
-            media_write_timeout=seconds,
-            connect_timeout=seconds,
-            pool_timeout=seconds,
-        )
+        root = self._settings.api_url
+        request = Transport(root, self._timing.request)
         self._resources.push_async_callback(request.shutdown)
         return Bot(
             self._settings.token,

@@ -1,24 +1,22 @@
 """What `pbp doctor` asks Telegram. Neither call changes anything or takes an update."""
 
-from collections.abc import Mapping
-
 from telegram import Bot, User, WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
 from pbp.api import Domain, Finding
 from pbp_adapters.telegram.errors import describe
-from pbp_adapters.telegram.settings import Settings, _value
+from pbp_adapters.telegram.settings import Settings
 
 _ = Domain("telegram")
 
 
-async def examine(bot: Bot, settings: Settings, values: Mapping[str, str]) -> list[Finding]:
+async def examine(bot: Bot, settings: Settings) -> list[Finding]:
     findings = []
     try:
         me = await bot.get_me()
         accepted = _("Telegram accepts the token of @{bot}.", bot=me.username or "")
         findings += [Finding("ok", accepted), _privacy(me)]
-        findings.append(_webhook(await bot.get_webhook_info(), settings, values))
+        findings.append(_webhook(await bot.get_webhook_info(), settings))
     except InvalidToken:
         findings.append(Finding("failed", settings.token_refused().reason))
     except Exception as error:
@@ -40,9 +38,9 @@ def _privacy(me: User) -> Finding:
     return Finding("warning", text)
 
 
-def _webhook(info: WebhookInfo, settings: Settings, values: Mapping[str, str]) -> Finding:
+def _webhook(info: WebhookInfo, settings: Settings) -> Finding:
     """Another program's address is never shown, since it may hold that program's secret."""
-    if _value(values, "PBP_TELEGRAM_WEBHOOK").lower() != "on":
+    if not settings.webhook:
         if not info.url:
             return Finding("ok", _("Telegram has no webhook, as polling needs."))
         text = _(
@@ -50,8 +48,7 @@ def _webhook(info: WebhookInfo, settings: Settings, values: Mapping[str, str]) -
             "If not, stop the program that set it, and pbp run will remove it."
         )
         return Finding("failed", text)
-    root = _value(values, "PBP_PUBLIC_URL").rstrip("/")
-    if info.url != f"{root}/telegram":
+    if info.url != settings.webhook:
         text = _("Telegram's webhook is not the one at PBP_PUBLIC_URL. Restart pbp run to set it.")
         return Finding("failed", text)
     # Telegram remembers its last error long after deliveries have resumed.

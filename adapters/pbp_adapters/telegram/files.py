@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from http import HTTPStatus
 from urllib.parse import quote
 
-import httpx
 from telegram import Bot, Document
 from telegram.error import TelegramError
 
 from pbp_adapters.backoff import Backoff
 from pbp_adapters.telegram.errors import describe, is_passing, wait_asked
 from pbp_adapters.telegram.timing import Timing
+from pbp_adapters.telegram.transport import Transport
 
 _log = logging.getLogger(__name__)
 
@@ -23,11 +24,6 @@ class Files:
         self._bot = bot
         self._timing = timing
         self._secrets = secrets
-        # A compressed body could unpack to any size. `fetch` has one deadline for all its steps.
-        self._client = httpx.AsyncClient(headers={"Accept-Encoding": "identity"}, timeout=None)
-
-    async def close(self) -> None:
-        await self._client.aclose()
 
     async def fetch(self, document: Document, limit: int) -> bytes | None:
         """None if it has more than `limit` bytes, or cannot be had soon."""
@@ -60,15 +56,23 @@ class Files:
         if _exceeds(found.get("file_size"), limit):
             return None
         url = f"{self._bot.base_file_url}/{quote(found['file_path'])}"
-        async with self._client.stream("GET", url) as response:
-            if response.status_code != httpx.codes.OK:
-                raise TelegramError(f"The download got HTTP status {response.status_code}")
+        transport = self._bot.request
+        assert isinstance(transport, Transport)
+        # A compressed body could unpack to any size.
+        async with transport.session.get(
+            url,
+            headers={"Accept-Encoding": "identity"},
+            auto_decompress=False,
+            allow_redirects=False,
+        ) as response:
+            if response.status != HTTPStatus.OK:
+                raise TelegramError(f"The download got HTTP status {response.status}")
             if response.headers.get("Content-Encoding", "identity") != "identity":
                 raise TelegramError("The download came compressed")
             if int(response.headers.get("Content-Length", 0)) > limit:
                 return None
             content = bytearray()
-            async for chunk in response.aiter_raw():
+            async for chunk in response.content.iter_any():
                 if len(content) + len(chunk) > limit:
                     return None
                 content += chunk

@@ -4,9 +4,10 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from pbp.api import BadSetting, Domain
+from pbp_adapters.settings import is_server_root, value_of
 
 _ = Domain("telegram")
 
@@ -66,7 +67,7 @@ class Settings:
 
 
 def read_settings(values: Mapping[str, str]) -> Settings | None:
-    token = _value(values, TOKEN)
+    token = value_of(values, TOKEN)
     if not token:
         return None
     if not (token.isascii() and token.isprintable() and _TOKEN_SHAPE.fullmatch(token)):
@@ -77,12 +78,12 @@ def read_settings(values: Mapping[str, str]) -> Settings | None:
                 setting=TOKEN,
             )
         )
-    api_url = _value(values, API_URL).rstrip("/") or OFFICIAL_API_URL
-    if not _is_server_root(api_url):
+    api_url = value_of(values, API_URL).rstrip("/") or OFFICIAL_API_URL
+    if not is_server_root(api_url):
         raise BadSetting(
             _("{setting} must be a server's http:// or https:// address.", setting=API_URL)
         )
-    public = _value(values, "PBP_PUBLIC_URL").rstrip("/")
+    public = value_of(values, "PBP_PUBLIC_URL").rstrip("/")
     if _switch(values, WEBHOOK, "off") and not public:
         raise BadSetting(
             _(
@@ -95,22 +96,7 @@ def read_settings(values: Mapping[str, str]) -> Settings | None:
 
 
 def _switch(values: Mapping[str, str], name: str, usual: str) -> bool:
-    value = _value(values, name).lower() or usual
+    value = value_of(values, name).lower() or usual
     if value not in ("on", "off"):
         raise BadSetting(_("{setting} must be on or off.", setting=name))
     return value == "on"
-
-
-def _value(values: Mapping[str, str], name: str) -> str:
-    # Docker's --env-file and Windows' `set` keep the quotes that a shell would remove.
-    return values.get(name, "").strip().strip("\"'“”‘’").strip()
-
-
-def _is_server_root(url: str) -> bool:
-    if not url.isprintable() or re.search(r"[\s?#]", url):
-        return False
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
