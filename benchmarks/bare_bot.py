@@ -1,8 +1,10 @@
 """What pbp is compared with: a python-telegram-bot program that makes the same calls, and no more.
 
-Its arguments are a file with the calls of each step of a check, and its concurrency.
+Its arguments are a file with the calls of each step of a check, its concurrency, and its
+transport: httpx, which is the library's own, or aiohttp, which is pbp's.
 """
 
+import asyncio
 import json
 import os
 import sys
@@ -12,6 +14,8 @@ from typing import Any
 
 from telegram import Bot, InlineKeyboardMarkup, LinkPreviewOptions, MessageEntity, Update
 from telegram.ext import Application, ContextTypes, TypeHandler
+
+from pbp_adapters.telegram.transport import Transport
 
 
 async def _call(bot: Bot, update: Update, table: int, method: str, fields: dict[str, Any]) -> None:
@@ -33,7 +37,7 @@ async def _call(bot: Bot, update: Update, table: int, method: str, fields: dict[
         await bot.edit_message_text(message_id=int(fields["message_id"]), **message)
 
 
-def main(path: str, at_once: int) -> None:
+async def main(path: str, at_once: int, transport: str) -> None:
     script, steps = json.loads(Path(path).read_text()), Counter[int]()
     for fields in (fields for calls in script for _method, fields in calls):
         fields |= {key: json.loads(fields[key]) for key in {"entities", "reply_markup"} & {*fields}}
@@ -47,10 +51,17 @@ def main(path: str, at_once: int) -> None:
 
     builder = Application.builder().token(os.environ["PBP_TELEGRAM_TOKEN"])
     builder.base_url(f"{os.environ['PBP_TELEGRAM_API_URL']}/bot").job_queue(None)
+    if transport == "aiohttp":
+        root = os.environ["PBP_TELEGRAM_API_URL"]
+        builder.request(Transport(root, 20)).get_updates_request(Transport(root, 20))
     application = builder.concurrent_updates(at_once).build()
     application.add_handler(TypeHandler(Update, respond))
-    application.run_polling()
+    async with application:
+        assert application.updater
+        await application.start()
+        await application.updater.start_polling()
+        await asyncio.Event().wait()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    asyncio.run(main(sys.argv[1], int(sys.argv[2]), sys.argv[3]))

@@ -15,7 +15,7 @@ from statistics import median, quantiles
 from benchmarks.bot_api import PBP_RUN, STEPS, BotApi, Call
 
 TABLES = range(1, 51)
-_SECONDS = 8
+_SECONDS, _WARM_UP = 15, 3
 _CONCURRENCIES = (1, 2, 4, 8, 32)
 
 
@@ -30,11 +30,14 @@ async def play(
         while time.perf_counter() < started + _SECONDS:
             for step, calls in enumerate(script):
                 await asyncio.sleep(chance.uniform(0, 2 * len(TABLES) / rate) if rate else 0)
-                waits.append(await api.step(number, step, len(calls)))
+                wait = await api.step(number, step, len(calls))
+                # After that the tables stop one by one, and the load is no longer the one stated.
+                if started + _WARM_UP < time.perf_counter() < started + _SECONDS:
+                    waits.append(wait)
         return waits
 
     waits = [wait for played in await asyncio.gather(*map(table, TABLES)) for wait in played]
-    return len(waits) / (time.perf_counter() - started), [1000 * w for w in waits if w is not None]
+    return len(waits) / (_SECONDS - _WARM_UP), [1000 * w for w in waits if w is not None]
 
 
 def fsync_ms(folder: Path) -> float:
@@ -69,20 +72,19 @@ async def main(folder: Path) -> None:
         slowest = quantiles(waits, n=100)[-1]
         print(f"at {rate:.0f} inputs/s a tap takes {median(waits):.0f} ms, p99 {slowest:.0f} ms")
     (folder / "script").write_text(json.dumps(script))
-    best = 0.0
-    for at_once in _CONCURRENCIES:
-        command = (
-            sys.executable,
-            str(Path(__file__).with_name("bare_bot.py")),
-            "script",
-            str(at_once),
-        )
-        api = BotApi()
-        async with api.serving(command, folder):
-            rate, _waits = await play(api, script)
-        print(f"bare, {at_once} at once: {rate:.0f} inputs/s")
-        best = max(best, rate)
-    print(f"pbp runs at {ours / best:.0%} of the best")
+    for transport in ("httpx", "aiohttp"):
+        rates = {n: await _bare(folder, script, n, transport) for n in _CONCURRENCIES}
+        each = ", ".join(f"{rate:.0f} with {n} at once" for n, rate in rates.items())
+        print(f"bare, over {transport}: {each}; pbp runs at {ours / max(rates.values()):.0%}")
+
+
+async def _bare(
+    folder: Path, script: Sequence[Sequence[Call]], at_once: int, transport: str
+) -> float:
+    program, api = str(Path(__file__).with_name("bare_bot.py")), BotApi()
+    async with api.serving((sys.executable, program, "script", str(at_once), transport), folder):
+        rate, _waits = await play(api, script)
+    return rate
 
 
 if __name__ == "__main__":

@@ -411,6 +411,29 @@ def test_a_command_is_for_those_that_its_row_names(clubs, system, row):
                     assert_only_answered(heard, name, attempt)
 
 
+@pytest.mark.parametrize(
+    ("system", "row"), COMMANDS, ids=[f"{system} {row.line}" for system, row in COMMANDS]
+)
+def test_a_commands_button_and_its_menu_give_nobody_more_than_typing_it_would(clubs, system, row):
+    club, (name, _space, text) = clubs[system], row.line.removeprefix("/").partition(" ")
+    with club.at(club.given(row.given)):
+        asker = next(iter(row.who), "marta")
+        shown = club.play(f"{asker}> /{name}").shown if text else []
+        offered = [one.data or "" for s in shown for line in s.message.choices for one in line]
+        menu = [data for data in offered if data.startswith("m:")][:1]
+        before = club.record()
+        for person in (one for one in ANYONE if one != asker):
+            shortcut = [] if person in row.who else [f"c:{club.id}:{name}:{text}"]
+            for data in (*menu, *shortcut):
+                heard = club.press(person, data, private=False)
+                attempt = f"{person} pressed {data}: {legible(heard, person, 'table')}"
+                assert heard.toast.startswith("✗") or data not in menu, attempt
+                assert heard.shown, attempt
+                assert club.record() == before, attempt
+                assert_only_answered(heard, person, attempt)
+                assert_no_leak(heard, row.given, attempt)
+
+
 def kind_of(question):
     return question.__struct_config__.tag.partition("/")[0]
 

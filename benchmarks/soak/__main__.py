@@ -47,6 +47,7 @@ def main() -> int:
         "seconds": round(time.monotonic() - started),
         "inputs": soak.inputs,
         **dict(sorted(soak.faults.items())),
+        "deadlines that expired": soak.expired,
         "database faults that pbp logged": soak.log.count("database fault"),
     }
     for counts in (caused, asdict(found)):

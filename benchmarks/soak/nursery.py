@@ -7,7 +7,9 @@ import os
 import sys
 from importlib import import_module
 
+from pbp.chat.language import languages, plain
 from pbp.cli.main import main
+from pbp.game.text import _
 
 _LOADED = (
     "pbp.cli.run",
@@ -18,7 +20,6 @@ _LOADED = (
     "pbp_adapters.matrix",
     "pbp_adapters.web",
     "filelock",
-    "httpcore",
     "psycopg",
     "sqlalchemy.dialects.postgresql.psycopg",
     "uvicorn.protocols.http.auto",
@@ -27,6 +28,8 @@ _LOADED = (
 if __name__ == "__main__":
     for module in _LOADED:
         import_module(module)
+    for language in languages():
+        plain(_("Done."), language)
     for _line in sys.stdin:
         if not (child := os.fork()):
             os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -72,7 +72,10 @@ class Soak:
             stack.enter_context(closing(Worker(folder, settings | own)))
             for own in [by_webhook(port, ports[0]) for port in ports] or [{}]
         ]
-        self.tables = [Table(self.api, Random(f"{plan.seed}:{n}")) for n in range(plan.tables)]
+        self.tables = [
+            Table(self.api, Random(f"{plan.seed}:{n}"), hurried=n % 4 == 3)
+            for n in range(plan.tables)
+        ]
 
     def run(self, progress: Callable[[], None] = lambda: None) -> None:
         """Stops early if no table can go on."""
@@ -119,6 +122,11 @@ class Soak:
             found = audit(db, self.tables, unconfirmed)
         found.crashes = sum(worker.exits for worker in self.workers) + self.log.count("Traceback")
         return found
+
+    @property
+    def expired(self) -> int:
+        posts = (post for table in self.tables for post in table.group.bot_messages)
+        return sum("Time is up" in post.text for post in posts)
 
     @property
     def log(self) -> str:

@@ -35,6 +35,8 @@ class Sent:
 class Table:
     api: BotApi
     random: Random
+    hurried: bool = False
+    """It has a deadline so short that the timer races the taps."""
     sent: dict[int, Sent] = field(default_factory=dict)
     """By mark, which is the number of its update."""
     between_turns: bool = False
@@ -50,6 +52,8 @@ class Table:
             person.start()
             yield from self._until(person.private, "/newgame")
         self.marta.say(self.group, "/newgame Tombstone")
+        if self.hurried:
+            self.marta.say(self.group, "/deadline 1s")
         self.ana.say(self.group, JANE)
         yield from self._until(self.group, "Calamity Jane")
         while True:
@@ -72,17 +76,25 @@ class Table:
         mark = self.say(self.marta, Kind.CHECK, text)
         yield 1
         taps = [(self.ana, "Lucky hat"), (self.ana, "Send"), (self.marta, "Approve")]
-        for who, label in taps if option else [(self.ana, "Roll")]:
-            while not (card := _latest(who.private, f"mark{mark}", label)):
+        taps = taps if option else [(self.ana, "Roll")]
+        while not _shows(self.group, f"mark{mark}", DIE):
+            if self.hurried and self.random.random() < 0.97:
                 yield 0
+                continue
+            cards = [_latest(who.private, f"mark{mark}", label) for who, label in taps]
+            # Unless a deadline has answered for someone, this is the first.
+            step = next((step for step, card in enumerate(cards) if card), None)
+            if step is None or not (card := cards[step]):
+                yield 0
+                continue
+            (who, label), *taps = taps[step:]
             # At once, and from two chats, because a webhook gets one chat's updates one by one.
             posts = [card, card, next(_recent(self.group))][: self.random.randint(1, 3)]
-            if label in ("Roll", "Approve"):
+            if not taps:
                 self.sent[mark].last_tap = self.api.world.next_update_id
             for post in posts:
                 who.tap(post, data_of(card, label))
             yield len(posts)
-        yield from self._until(self.group, f"mark{mark}", DIE)
 
     def say(self, who: User, kind: Kind, text: str) -> int:
         mark = self.api.world.next_update_id
@@ -91,8 +103,12 @@ class Table:
         return mark
 
     def _until(self, place: Place, *fragments: str) -> Steps:
-        while not any(all(one in post.text for one in fragments) for post in _recent(place)):
+        while not _shows(place, *fragments):
             yield 0
+
+
+def _shows(place: Place, *fragments: str) -> bool:
+    return any(all(one in post.text for one in fragments) for post in _recent(place))
 
 
 def _recent(place: Place) -> Iterator[Post]:

@@ -4,13 +4,10 @@ import gettext
 import io
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby
 from string import Formatter
-from typing import Self, assert_never
+from typing import assert_never
 
-from pbp.chat.message import Run
 from pbp.data import folder
-from pbp.game.story import someone
 from pbp.game.text import Domain, Joined, Phrase, Style, Styled, Text
 
 SOURCE = "en"
@@ -28,36 +25,10 @@ def supported(tag: str | None) -> str | None:
     return language if language in languages() else None
 
 
-class PersonName(str):
-    """The name of someone at a table, which can be left out of what is stored."""
-
-    member: int
-
-    @classmethod
-    def of(cls, name: str, member: int) -> Self:
-        named = cls(name)
-        named.member = member
-        return named
-
-
-def translate(phrase: Phrase, language: str, *, nameless: bool = False) -> tuple[Run, ...]:
-    """If `nameless`, people appear only by their numbers."""
-    runs = _runs(phrase, language, Style.PLAIN, "")
-    if nameless:
-        runs = map(_nameless, runs)
-    alike = groupby((run for run in runs if run.text), key=lambda run: (run.style, run.account))
-    return tuple(Run("".join(run.text for run in group), *look) for look, group in alike)
-
-
-def _nameless(run: Run) -> Run:
-    text = someone(run.text.member) if isinstance(run.text, PersonName) else run.text
-    return Run(text, Style.PLAIN if run.style is Style.MENTION else run.style)
-
-
 def plain(phrase: Phrase, language: str) -> str:
     if isinstance(phrase, str):
         return str(phrase)
-    return "".join([run.text for run in _runs(phrase, language, Style.PLAIN, "")])
+    return "".join([text for text, _style, _account in stretches(phrase, language)])
 
 
 def as_name(phrase: Phrase) -> dict[str, str]:
@@ -74,26 +45,29 @@ def every_spelling(words: Text) -> tuple[str, ...]:
     return tuple(word for language in languages() for word in spellings_in(words, language))
 
 
-def _runs(phrase: Phrase, language: str, style: Style, account: str) -> Iterator[Run]:
+def stretches(
+    phrase: Phrase, language: str, style: Style = Style.PLAIN, account: str = ""
+) -> Iterator[tuple[str, Style, str]]:
+    """Each piece of text, with its style and the account that it mentions."""
     match phrase:
         case str():
-            yield Run(phrase, style, account)
+            yield phrase, style, account
         case int():
-            yield Run(str(phrase), style, account)
+            yield str(phrase), style, account
         case dict():
             spelled = phrase.get(language) or phrase.get(SOURCE) or next(iter(phrase.values()))
-            yield Run(spelled, style, account)
+            yield spelled, style, account
         case Styled():
-            yield from _runs(phrase.phrase, language, phrase.style, phrase.account)
+            yield from stretches(phrase.phrase, language, phrase.style, phrase.account)
         case Joined():
             for joint, part in zip(_joints(phrase, language), phrase.parts, strict=False):
-                yield Run(joint, style, account)
-                yield from _runs(part, language, style, account)
+                yield joint, style, account
+                yield from stretches(part, language, style, account)
         case Text():
             for literal, name in _pieces(_template(phrase, language)):
-                yield Run(literal, style, account)
+                yield literal, style, account
                 if name:
-                    yield from _runs(phrase.values[name], language, style, account)
+                    yield from stretches(phrase.values[name], language, style, account)
         case _:
             assert_never(phrase)
 

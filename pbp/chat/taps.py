@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import assert_never
 
 from pbp.chat.language import plain
@@ -11,6 +12,7 @@ from pbp.game.flows import Prompt
 
 MAX_DATA = 64
 MAX_LABEL = 60
+_EPOCH, _STAMPS = datetime(2000, 1, 1, tzinfo=UTC), 4093
 _ID = r"([0-9]{1,9})"
 
 
@@ -19,7 +21,12 @@ class PromptTap:
     game: int
     prompt: int
     revision: int
+    stamp: str
     choice: str
+
+    def is_for(self, prompt: Prompt) -> bool:
+        """A restored backup gives out the same numbers again, but not at the same moments."""
+        return self.stamp == _stamp(prompt)
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,8 @@ class CommandTap:
 
 
 def read_tap(data: str) -> PromptTap | CommandTap | FromMenu | None:
-    if found := re.fullmatch(rf"p:{_ID}:{_ID}:{_ID}:([ -~]+)", data):
-        return PromptTap(int(found[1]), int(found[2]), int(found[3]), found[4])
+    if found := re.fullmatch(rf"p:{_ID}:{_ID}:{_ID}\.([0-9a-f]+):([ -~]+)", data):
+        return PromptTap(int(found[1]), int(found[2]), int(found[3]), found[4], found[5])
     if found := re.fullmatch(rf"c:{_ID}:(\w+):([ -~]*)", data):
         return CommandTap(int(found[1]), Invoke(found[2], found[3]))
     if found := re.fullmatch(rf"m:{_ID}:{_ID}", data):
@@ -49,6 +56,10 @@ def choices(
     )
 
 
+def _stamp(prompt: Prompt) -> str:
+    return f"{(prompt.opened_at - _EPOCH) // timedelta(milliseconds=1) % _STAMPS:x}"
+
+
 def _label(button: Button, language: str) -> str:
     """A long label loses its middle, since a modifier comes at the end."""
     label = plain(button.label, language)
@@ -61,7 +72,7 @@ def _data(button: Button, game: int, prompt: Prompt | None) -> str | None:
             return None
         case Choose(choice):
             assert prompt is not None, "only a prompt's card can have a Choose button"
-            data = f"p:{game}:{prompt.id}:{prompt.revision}:{choice}"
+            data = f"p:{game}:{prompt.id}:{prompt.revision}.{_stamp(prompt)}:{choice}"
         case Invoke(command, text):
             data = f"c:{game}:{command}:{text}"
         case FromMenu(menu, position):

@@ -10,7 +10,7 @@ from sqlalchemy import URL
 
 from pbp.chat.language import plain
 from pbp.cli.main import Failure
-from pbp.cli.settings import configured_url, data_folder, read_settings
+from pbp.cli.settings import configured_url, data_folder, read_settings, value_of
 from pbp.cli.storage import explaining, reading
 from pbp.game.text import _
 from pbp.store.backups import write_backup
@@ -36,7 +36,7 @@ def main(arguments: Namespace, language: str) -> None:
 
 
 def backup_folder(settings: Mapping[str, str]) -> Path:
-    return Path(settings.get(BACKUP_DIR, "").strip() or data_folder() / "backups").expanduser()
+    return Path(value_of(settings, BACKUP_DIR) or data_folder() / "backups").expanduser()
 
 
 def new_name(folder: Path, kind: str) -> Path:

@@ -18,7 +18,7 @@ from pbp.api import BadSetting
 from pbp.chat.durations import parse_duration
 from pbp.chat.language import plain
 from pbp.cli.backup import BACKUP_DIR, STAMP, back_up, backup_folder, new_name
-from pbp.cli.settings import configured_url
+from pbp.cli.settings import configured_url, value_of
 from pbp.game.text import Refusal, _
 from pbp.store.backups import UNFINISHED
 
@@ -42,7 +42,7 @@ class Schedule:
 
 def read_schedule(settings: Mapping[str, str], language: str) -> Schedule | None:
     """None unless the settings ask for backups."""
-    folder, every, keep = (settings.get(name, "").strip() for name in (BACKUP_DIR, EVERY, KEEP))
+    folder, every, keep = (value_of(settings, name) for name in (BACKUP_DIR, EVERY, KEEP))
     if every.lower() == "off" or not (folder or every or keep):
         return None
     if keep and not re.fullmatch("[1-9][0-9]{0,5}", keep):
@@ -85,7 +85,7 @@ def _back_up_if_due(schedule: Schedule, stopped: threading.Event) -> timedelta:
         if stopped.is_set():
             raise asyncio.CancelledError
 
-    earlier = _made(schedule.folder)
+    earlier = made_in(schedule.folder)
     now = datetime.now(UTC)
     for moment in earlier:
         if moment <= now < moment + schedule.every:
@@ -101,7 +101,7 @@ def _back_up_if_due(schedule: Schedule, stopped: threading.Event) -> timedelta:
     return schedule.every
 
 
-def _made(folder: Path) -> dict[datetime, Path]:
+def made_in(folder: Path) -> dict[datetime, Path]:
     made = {}
     for path in folder.glob(f"{_KIND}-*.sqlite3"):
         with suppress(ValueError):

@@ -1,14 +1,16 @@
 """`pbp doctor`."""
 
 import asyncio
+import os
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
 from itertools import chain
 
 from pbp.api import Adapter, BadSetting, Finding
 from pbp.chat.language import plain
 from pbp.cli import plugins
-from pbp.cli.backup_schedule import read_schedule
+from pbp.cli.backup_schedule import Schedule, made_in, read_schedule
 from pbp.cli.checkup import examine_database
 from pbp.cli.main import Failure
 from pbp.cli.settings import read_settings
@@ -25,7 +27,7 @@ def main(arguments: Namespace, language: str) -> None:
     for finding in chain(
         examine_database(settings),
         _backups(settings, language),
-        _platforms(adapters, unusable, settings),
+        _platforms(adapters, unusable),
     ):
         line = f"{plain(_LABELS[finding.verdict], language):<8} {plain(finding.text, language)}"
         for secret in reversed(secrets):
@@ -45,12 +47,27 @@ def _backups(settings: Mapping[str, str], language: str) -> Iterator[Finding]:
     if schedule is None:
         yield Finding("warning", _("No backups are scheduled. Set PBP_BACKUP_DIR."))
     else:
-        yield Finding("ok", _("Backups are scheduled, into {path}", path=str(schedule.folder)))
+        yield _schedule(schedule)
 
 
-def _platforms(
-    adapters: list[Adapter], unusable: list[BadSetting], settings: Mapping[str, str]
-) -> Iterator[Finding]:
+def _schedule(schedule: Schedule) -> Finding:
+    folder, path = schedule.folder.absolute(), str(schedule.folder)
+    nearest = next(one for one in (folder, *folder.parents) if os.path.lexists(one))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        text = _("Backups cannot be written in {path}. Check PBP_BACKUP_DIR.", path=path)
+        return Finding("failed", text)
+    newest = max(made_in(folder), default=None)
+    if newest and datetime.now(UTC) - newest > 2 * schedule.every:
+        text = _(
+            "The newest backup in {path} is from {date}. If pbp run is running, see its log.",
+            path=path,
+            date=newest.strftime("%Y-%m-%d %H:%M UTC"),
+        )
+        return Finding("warning", text)
+    return Finding("ok", _("Backups are scheduled, into {path}", path=path))
+
+
+def _platforms(adapters: list[Adapter], unusable: list[BadSetting]) -> Iterator[Finding]:
     if not adapters and not unusable:
         yield Finding("warning", _("No chat platform is set up. Set PBP_TELEGRAM_TOKEN."))
     for bad in unusable:
@@ -58,7 +75,7 @@ def _platforms(
     for adapter in adapters:
         name = adapter.name
         try:
-            findings = asyncio.run(asyncio.wait_for(adapter.examine(settings), _PATIENCE))
+            findings = asyncio.run(asyncio.wait_for(adapter.examine(), _PATIENCE))
         except BadSetting as bad:
             findings = [Finding("failed", bad.reason)]
         except Exception as error:

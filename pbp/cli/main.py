@@ -1,12 +1,14 @@
 """Reads the command line. Each subcommand's module is imported only when it runs."""
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from keyword import iskeyword
+from types import ModuleType
 
 from pbp.chat.language import SOURCE, languages, plain, supported
 from pbp.game.text import Phrase, Refusal, _
@@ -31,9 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     language = getattr(arguments, "lang", None) or language
     try:
-        import_module(f"pbp.cli.{arguments.command}{'_' * iskeyword(arguments.command)}").main(
-            arguments, language
-        )
+        _load(arguments.command).main(arguments, language)
     except Refusal as refusal:
         sys.stdout.flush()
         print(f"pbp: {plain(refusal.reason, language)}", file=sys.stderr)
@@ -43,6 +43,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _load(command: str) -> ModuleType:
+    """Importing leaves no garbage, so looking for some would only slow the start."""
+    gc.disable()
+    try:
+        return import_module(f"pbp.cli.{command}{'_' * iskeyword(command)}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _parser(language: str) -> argparse.ArgumentParser:

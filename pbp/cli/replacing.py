@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import URL, Connection, func, select
 from sqlalchemy.exc import DBAPIError
@@ -15,7 +16,9 @@ from pbp.cli.storage import ensure_idle, named, reading
 from pbp.game.text import _
 from pbp.store.backups import write_backup
 from pbp.store.copying import copy_into
-from pbp.store.inspecting import damage, file_of, is_corruption, snapshot
+from pbp.store.database import is_corruption
+from pbp.store.inspecting import damage, file_of, snapshot, url_of
+from pbp.store.leadership import alone_on
 from pbp.store.migrate import Age, age_of, migrate
 from pbp.store.schema import games
 
@@ -32,28 +35,44 @@ def fill(
     """Returns how many games it then has."""
     ensure_idle(target)
     ensure_file(target)
-    if aside := _set_aside(target, backup_folder(settings), replace=replace):
+    with alone_on(target):
+        if (file := file_of(target)) and _is_damaged(target):
+            aside: Path | None = _take_the_place_of(file.resolve(), source, replace=replace)
+        else:
+            aside = _keep_a_copy(target, backup_folder(settings), replace=replace)
+            _write(target, source)
+    if aside:
         print(plain(_("Kept the earlier database as {path}", path=str(aside)), language))
-    ensure_file(target)
-    migrate(target)
-    copy_into(target, source)
     return _games(source)
 
 
-def _set_aside(url: URL, folder: Path, *, replace: bool) -> Path | None:
-    if (file := file_of(url)) and _is_damaged(url):
-        if not replace:
-            raise Failure(
-                _(
-                    "{name} is damaged, or is no database. Add --replace to move it aside.",
-                    name=named(url),
-                )
+def _write(target: URL, source: Connection) -> None:
+    ensure_file(target)
+    migrate(target)
+    copy_into(target, source)
+
+
+def _take_the_place_of(damaged: Path, source: Connection, *, replace: bool) -> Path:
+    """It is moved only once its successor is whole."""
+    if not replace:
+        raise Failure(
+            _(
+                "{name} is damaged, or is no database. Add --replace to move it aside.",
+                name=str(damaged),
             )
-        return _move_aside(file.resolve())
+        )
+    with TemporaryDirectory(prefix=".pbp-", dir=damaged.parent) as folder:
+        _write(url_of(whole := Path(folder, damaged.name)), source)
+        aside = _move_aside(damaged)
+        whole.rename(damaged)
+    return aside
+
+
+def _keep_a_copy(url: URL, folder: Path, *, replace: bool) -> Path | None:
     with snapshot(url) as db:
         if age_of(db) is Age.BLANK:
             return None
-    with reading(url, older=bool(file)) as db:
+    with reading(url, older=bool(file_of(url))) as db:
         if not _games(db):
             return None
         if not replace:

@@ -16,7 +16,8 @@ from pbp.cli.settings import configured_url, read_settings
 from pbp.cli.storage import explaining, named, reading
 from pbp.game.text import _
 from pbp.store.backups import is_intact, write_sqlite
-from pbp.store.inspecting import damage, is_corruption, snapshot, url_of
+from pbp.store.database import is_corruption
+from pbp.store.inspecting import damage, snapshot, url_of
 from pbp.store.migrate import Age, age_of, migrate
 
 

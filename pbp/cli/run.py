@@ -34,6 +34,8 @@ from pbp.store import leadership
 log = logging.getLogger(__name__)
 
 _Service = Callable[[], Coroutine[Any, Any, None]]
+_YOUNG_OBJECTS = 20_000
+"""Between collections. An input makes thousands, nearly all of which go by themselves."""
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -74,6 +76,7 @@ def main(arguments: Namespace, language: str) -> None:
             services.append(partial(http.serve_http, router, listening.socket))
         # Otherwise each full collection walks every module, and a tap waits for it.
         gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
         asyncio.run(_until_stopped(services))
 
 

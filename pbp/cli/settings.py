@@ -69,7 +69,7 @@ def data_folder() -> Path:
 
 
 def _location(settings: Mapping[str, str]) -> str:
-    return settings.get(DATABASE_URL, "").strip() or f"sqlite:///{data_folder() / 'pbp.sqlite3'}"
+    return value_of(settings, DATABASE_URL) or f"sqlite:///{data_folder() / 'pbp.sqlite3'}"
 
 
 def database_url(location: str, setting: str) -> URL:

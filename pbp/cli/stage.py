@@ -33,7 +33,7 @@ class Stage:
         self._start, self._waited = start, timedelta()
         self._engine = Engine(database, systems, self.now)
         self._runner = asyncio.Runner()
-        alive = database.run_blocking(timers.last_alive)
+        alive = database.run_blocking(timers.last_beat)
         self._waited = max(alive - self.now(), timedelta()) if alive else timedelta()
         self._runner.run(self._engine.recover([terminal]))
         self._host = self._runner.run(self._engine.attach(terminal))

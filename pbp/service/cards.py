@@ -7,9 +7,9 @@ from enum import StrEnum
 from msgspec.structs import replace
 
 from pbp.chat.durations import duration
-from pbp.chat.language import translate
 from pbp.chat.message import Message
 from pbp.chat.notes import Card, Note
+from pbp.chat.runs import translate
 from pbp.chat.scene import Scene
 from pbp.chat.showing import card_of
 from pbp.chat.views.reminders import REMINDER, SNOOZE

@@ -16,6 +16,7 @@ from pbp.service.work import Work
 from pbp.store import timers
 from pbp.store.outbox import Letter
 
+_MISSED_BEATS = timedelta(minutes=3)
 _BRIEF = timedelta(hours=1)
 """An outage that is not worth rewriting a timer of every game for."""
 
@@ -49,9 +50,18 @@ def arrive(sitting: Sitting, member: int) -> None:
         telling.commit(sitting, draft)
 
 
+def keep_time(work: Work) -> None:
+    """A suspended machine or a locked database is an outage too, though nothing restarts."""
+    alive = timers.last_beat(work.db)
+    if alive is None or work.now - alive > _MISSED_BEATS:
+        recover(work)
+    elif abs(work.now - alive) > _MISSED_BEATS / 10:
+        timers.beat(work.db, work.now)
+
+
 def recover(work: Work) -> timedelta:
     """Returns how long the engine was down. That time counts for no deadline or silence."""
-    alive = timers.last_alive(work.db)
+    alive = timers.last_beat(work.db)
     outage = max(work.now - alive, timedelta()) if alive else timedelta()
     silences = timers.of_kind(work.db, Kind.SILENCE) if outage > _BRIEF else []
     for row in (*timers.of_kind(work.db, Kind.DEADLINE), *silences):

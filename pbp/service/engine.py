@@ -59,7 +59,9 @@ class Engine:
         self.waker = Waker(self.transact)
         self.exporter = Exporter(self.transact)
         self.watchers = Watchers()
-        self.intake = Intake(self.transact_all, self.policy, together=database.groups_commits)
+        self.intake = Intake(
+            partial(self.transact_all, urgent=True), self.policy, together=database.groups_commits
+        )
         self._couriers: dict[str, Courier] = {}
         self._one_is_ready = asyncio.Event()
 
@@ -115,8 +117,13 @@ class Engine:
     async def transact(self, job: Callable[[Work], T]) -> T:
         return (await self.transact_all([job]))[0]
 
-    async def transact_all(self, jobs: Sequence[Callable[[Work], T]]) -> list[T]:
-        """Runs jobs in one transaction, again and again while the storage is at fault."""
+    async def transact_all(
+        self, jobs: Sequence[Callable[[Work], T]], *, urgent: bool = False
+    ) -> list[T]:
+        """Runs jobs in one transaction, again and again while the storage is at fault.
+
+        They are urgent if someone is waiting for them, and so are the messages that they write.
+        """
 
         def run(db: Connection) -> tuple[list[T], News, Script]:
             results, news, script = [], News(), self.script
@@ -130,7 +137,7 @@ class Engine:
         pause, races = FIRST_RETRY, 0
         while True:
             try:
-                results, news, self.script = await self._database.run(run)
+                results, news, self.script = await self._database.run(run, urgent=urgent)
                 break
             except Exception as fault:
                 if is_race(fault) and (races := races + 1) <= _RACES:
@@ -138,7 +145,7 @@ class Engine:
                 if not is_fault(fault):
                     raise
                 metrics.FAULTS.inc()
-                cause = " ".join(str(getattr(fault, "orig", fault)).split())
+                cause = " ".join(str(getattr(fault, "orig", fault)).partition("\n")[0].split())
                 log.warning("database fault (%s); trying again in %g s", cause, pause)
                 self.stalled += 1
                 try:
@@ -147,10 +154,10 @@ class Engine:
                     self.stalled -= 1
                 pause = min(2 * pause, LONGEST_RETRY)
         # A fault may have hidden a commit that did happen, and whose work is still to do.
-        self.hear(replace(news, everything=True) if pause > FIRST_RETRY else news)
+        self.hear(replace(news, everything=True) if pause > FIRST_RETRY else news, urgent)
         return results
 
-    def hear(self, news: News) -> None:
+    def hear(self, news: News, urgent: bool = True) -> None:
         """Of a commit, here or in another worker."""
         self.watchers.wake(None if news.everything else news.changed)
         if news.errands or news.everything:
@@ -159,7 +166,7 @@ class Engine:
             self.waker.expect(soonest)
         for lane in map(Lane._make, news.lanes):
             if lane.adapter in self._couriers:
-                self._couriers[lane.adapter].wake(lane)
+                self._couriers[lane.adapter].wake(lane, urgent=urgent)
         for courier in self._couriers.values() if news.everything else ():
             courier.resume_soon()
 

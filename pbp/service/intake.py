@@ -67,7 +67,8 @@ class Intake:
         ):
             return 0
         at_a_table = not incoming.chat.private or incoming.chat.game
-        if isinstance(incoming, Said) and at_a_table and not split_command(incoming.text):
+        posted = isinstance(incoming, Said) and not (incoming.file or split_command(incoming.text))
+        if posted and at_a_table:
             return 0
         return self._throttle.excess(f"{adapter}:{incoming.sender.id}")
 

@@ -3,9 +3,9 @@
 import msgspec
 from msgspec.structs import replace
 
-from pbp.chat.language import translate
 from pbp.chat.message import Message
 from pbp.chat.notes import Button, Note
+from pbp.chat.runs import translate
 from pbp.chat.taps import choices
 from pbp.game.flows import Prompt
 from pbp.game.text import Phrase, _, italic, lines

@@ -1,7 +1,9 @@
 """Keeps deliveries within a platform's rate limits."""
 
+import asyncio
 from collections import deque
 from collections.abc import Sequence
+from weakref import WeakValueDictionary
 
 from pbp.api.adapter import Pace
 
@@ -13,7 +15,22 @@ class Pacer:
 
     def __init__(self) -> None:
         self._spent: dict[Pace, deque[float]] = {}
+        self._lines: WeakValueDictionary[Pace, asyncio.Lock] = WeakValueDictionary()
         self._uses = 0
+
+    def is_clear(self, paces: Sequence[Pace], now: float) -> bool:
+        """A delivery fits, and would jump no queue."""
+        return self._obstacle(paces, now) is None
+
+    async def queue(self, paces: Sequence[Pace]) -> None:
+        """Returns when a delivery fits, to be spent at once. Only a queue's first is ever woken."""
+        clock = asyncio.get_running_loop().time
+        while obstacle := self._obstacle(paces, clock()):
+            async with self._lines.setdefault(obstacle, asyncio.Lock()):
+                while wait := self.wait([obstacle], clock()):
+                    await asyncio.sleep(wait)
+                if not self.wait(paces, clock()):
+                    return
 
     def wait(self, paces: Sequence[Pace], now: float) -> float:
         """How long until a delivery fits in all of these."""
@@ -34,3 +51,11 @@ class Pacer:
             if sent in times:
                 times.remove(sent)
                 times.append(now)
+
+    def _obstacle(self, paces: Sequence[Pace], now: float) -> Pace | None:
+        """The one that is full for longest, among those that are full or have a queue."""
+        busy = (pace for pace in paces if self.wait([pace], now) or self._has_queue(pace))
+        return max(busy, key=lambda pace: self.wait([pace], now), default=None)
+
+    def _has_queue(self, pace: Pace) -> bool:
+        return (line := self._lines.get(pace)) is not None and line.locked()

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import IntEnum
 
-from pbp.chat.language import translate
 from pbp.chat.message import Message
 from pbp.chat.notes import Note
+from pbp.chat.runs import translate
 from pbp.chat.taps import choices
 from pbp.chat.views.reminders import (
     REMINDER,

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import msgspec
 
-from pbp.chat.language import SOURCE, PersonName
+from pbp.chat.language import SOURCE
 from pbp.chat.preferences import Preferences
+from pbp.chat.runs import PersonName
 from pbp.chat.scene import Person, Scene
 from pbp.chat.system import RuleSystem
 from pbp.game.dice import Dice

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pbp.chat.language import plain, translate
+from pbp.chat.language import plain
 from pbp.chat.notes import Invoke, Note, Place, Post, Privately
+from pbp.chat.runs import translate
 from pbp.game.dice import Stream
 from pbp.game.events import Event
 from pbp.game.seeds import drawn_from, renew

@@ -78,6 +78,8 @@ def _answer(visit: Visit, tapped: PromptTap) -> Toast:
     prompt = draft.find(Prompt, tapped.prompt)
     if prompt is None:
         raise Refusal(_fate(visit, tapped))
+    if not tapped.is_for(prompt):
+        raise Refusal(_EXPIRED)
     if not flows.may_answer(draft, prompt, draft.actor):
         names = scene.names(flows.addressees(draft, prompt))
         raise Refusal(_EXPIRED if prompt.secret else _("This one is for {names}.", names=names))

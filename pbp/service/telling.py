@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import msgspec
 
-from pbp.chat.language import translate
 from pbp.chat.message import Message, Run
 from pbp.chat.notes import Note, Place, Post, Privately
+from pbp.chat.runs import translate
 from pbp.chat.showing import UNDONE, posts_of
 from pbp.game.draft import TALLY, Draft
 from pbp.game.events import Event

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from typing import TypeVar
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -17,6 +18,8 @@ from pbp.store.timers import TimerRow
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 INBOX_LIFE = timedelta(days=3)
 """Longer than platforms redeliver for, and shorter than they take to reuse an input's number."""
 MENU_LIFE = timedelta(days=180)
@@ -25,7 +28,8 @@ FAILED_LIFE = timedelta(days=30)
 HELD_LIFE = timedelta(days=180)
 CLOSED_CARD_LIFE = timedelta(days=180)
 PRUNED_AT_ONCE = 1000
-_BATCH = 25
+_BATCH = 6
+"""Few, because a tap waits for the transaction under way."""
 _AFTER_A_BUG = timedelta(hours=1)
 
 
@@ -44,7 +48,7 @@ class Waker:
             while True:
                 self._woken.clear()
                 self._planned = None
-                self._planned = await self.fire_due()
+                self._planned = await self.fire_due(watching=True)
                 if self._planned is not None:
                     scheduler.add_job(
                         self._wake, "date", run_date=self._planned, id="next", replace_existing=True
@@ -58,20 +62,28 @@ class Waker:
         if self._planned is None or due < self._planned:
             self._woken.set()
 
-    async def fire_due(self) -> datetime | None:
-        """Fires all that is due, in short transactions, and returns when the next one is."""
-        while rows := await self._transact(lambda work: timers.due(work.db, work.now, _BATCH)):
+    async def fire_due(self, *, watching: bool = False) -> datetime | None:
+        """Fires all that is due, in short transactions, and returns when the next one is.
+
+        While `watching` the real clock, a gap since the last heartbeat is taken for an outage.
+        """
+
+        def minding_gaps(job: Callable[[Work], T], work: Work) -> T:
+            if watching:
+                clockwork.keep_time(work)
+            return job(work)
+
+        while rows := await self._transact(partial(minding_gaps, _due)):
             if rows[0].person is not None:
                 await self._remind(rows)
                 continue
             for game in dict.fromkeys(row.game or 0 for row in rows):
                 theirs = [row for row in rows if row.game == game]
                 await self._guarded(partial(clockwork.ring, game=game), theirs)
-        return await self._transact(_tidy)
+        return await self._transact(partial(minding_gaps, _tidy))
 
     async def _remind(self, rows: Sequence[TimerRow]) -> None:
-        people = list(dict.fromkeys(row.person or 0 for row in rows))
-        await self._guarded(lambda work: Round(work).remind(people), rows)
+        await self._guarded(partial(_remind, rows), rows)
 
     async def _guarded(self, job: Callable[[Work], None], rows: Sequence[TimerRow]) -> None:
         """A timer that hits a bug is put off, so that it blocks no other.
@@ -88,6 +100,17 @@ class Waker:
 
     async def _wake(self) -> None:
         self._woken.set()
+
+
+def _due(work: Work) -> list[TimerRow]:
+    return timers.due(work.db, work.now, _BATCH)
+
+
+def _remind(rows: Sequence[TimerRow], work: Work) -> None:
+    """With everyone else who is due at their tables, so that they share any message there."""
+    games = {row.game for row in rows if row.game is not None}
+    alongside = timers.due_in(work.db, games, work.now)
+    Round(work).remind(list(dict.fromkeys(row.person for row in (*rows, *alongside) if row.person)))
 
 
 def _put_off(rows: Sequence[TimerRow], work: Work) -> None:

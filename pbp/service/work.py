@@ -48,9 +48,9 @@ class Work:
     changed: set[int] = field(default_factory=set)
     """The games that now read differently."""
     errands: bool = False
+    """It has asked for an export."""
     refused: bool = False
     """A typed command was."""
-    """It has asked for an export."""
     soonest: datetime | None = None
     """When the earliest timer that it wrote is due."""
 

@@ -1,6 +1,7 @@
 """Opens a database, and runs whole transactions on one thread."""
 
 import asyncio
+import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable
@@ -16,17 +17,26 @@ _GROUP_SECONDS = 0.01
 """How long the first job of a group may be kept waiting for its commit."""
 _RACES = ("23505", "23503", "40P01")
 """PostgreSQL's codes for a duplicate key, a missing one, and a deadlock."""
-_SQLITE_ERROR = 1
-"""SQLite's code for a statement that is wrong, which it reports like a locked file."""
+_SERVERS = ("25006", "25P03", "XX")
+"""Its codes for a server that has gone read-only, has given up on a transaction, or is damaged."""
+_KEEPALIVE = {"keepalives_idle": 10, "keepalives_interval": 2, "keepalives_count": 5}
+"""Otherwise the locks of a worker whose machine has vanished would last for hours."""
+_LOCK_SECONDS = 5
+"""As long as SQLite waits. Then the wait is logged as a fault, and begins again."""
 
 
 def is_fault(error: Exception) -> bool:
-    """Whether it is the storage's rather than our code's, so that trying again makes sense."""
-    mistake = getattr(getattr(error, "orig", None), "sqlite_errorcode", None) == _SQLITE_ERROR
-    return (
-        isinstance(error, exc.OperationalError | exc.InterfaceError | exc.TimeoutError)
-        and not mistake
-    )
+    """Whether it is the storage's rather than our code's, so that the input must wait."""
+    cause = getattr(error, "orig", None)
+    if is_corruption(error) or (getattr(cause, "sqlstate", None) or "").startswith(_SERVERS):
+        return True
+    passing = isinstance(error, exc.OperationalError | exc.InterfaceError | exc.TimeoutError)
+    return passing and getattr(cause, "sqlite_errorcode", None) != sqlite3.SQLITE_ERROR
+
+
+def is_corruption(error: BaseException) -> bool:
+    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def is_race(error: Exception) -> bool:
@@ -48,10 +58,10 @@ def parse_url(text: str) -> URL | None:
 
 
 def connect(url: URL, *, foreign_keys: bool = True) -> Engine:
-    if url.drivername != "sqlite":
-        return create_engine(
-            url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10}
-        )
+    return _sqlite(url, foreign_keys) if url.drivername == "sqlite" else _postgresql(url)
+
+
+def _sqlite(url: URL, foreign_keys: bool) -> Engine:
     # One connection only: older SQLite can corrupt a WAL that two of them write and checkpoint.
     engine = create_engine(
         url, poolclass=StaticPool, hide_parameters=True, connect_args={"check_same_thread": False}
@@ -71,6 +81,23 @@ def connect(url: URL, *, foreign_keys: bool = True) -> Engine:
     return engine
 
 
+def _postgresql(url: URL) -> Engine:
+    patience = {"connect_timeout": 10, "tcp_user_timeout": 30_000, **_KEEPALIVE}
+    engine = create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args=patience)
+
+    @event.listens_for(engine, "connect")
+    def configure(driver: Any, _record: object) -> None:
+        driver.execute("; ".join(f"SET tcp_{name} = {value}" for name, value in _KEEPALIVE.items()))
+        driver.commit()
+
+    return engine
+
+
+def _limit_lock_waits(driver: Any, _record: object) -> None:
+    driver.execute(f"SET lock_timeout = '{_LOCK_SECONDS}s'")
+    driver.commit()
+
+
 class _Job(NamedTuple):
     work: Callable[[Connection], Any]
     future: Future[Any]
@@ -82,13 +109,18 @@ class Database:
         self.groups_commits = url.drivername == "sqlite"
         """Jobs that are waiting share a commit. Where games are locked one by one, they do not."""
         self._engine = connect(url)
+        if url.drivername != "sqlite":
+            event.listen(self._engine, "connect", _limit_lock_waits)
         self._writer = ThreadPoolExecutor(1, "pbp-database")
         self._jobs: deque[_Job] = deque()
 
-    async def run(self, work: Callable[[Connection], T]) -> T:
-        """Commits if `work` returns, and rolls back if it raises. It may be called again."""
+    async def run(self, work: Callable[[Connection], T], *, urgent: bool = False) -> T:
+        """Commits if `work` returns, and rolls back if it raises. It may be called again.
+
+        Urgent work, which a person is waiting for, goes before whatever has not begun.
+        """
         future: Future[T] = Future()
-        self._jobs.append(_Job(work, future))
+        (self._jobs.appendleft if urgent else self._jobs.append)(_Job(work, future))
         self._writer.submit(self._work)
         return await asyncio.wrap_future(future)
 
@@ -100,12 +132,17 @@ class Database:
         self._engine.dispose()
 
     def _transact(self, work: Callable[[Connection], T]) -> T:
-        with self._engine.begin() as connection:
-            try:
+        try:
+            with self._engine.begin() as connection:
                 return work(connection)
-            except StopIteration as bug:
-                # A future cannot carry it, so whoever awaits the transaction would wait forever.
-                raise RuntimeError("a transaction raised StopIteration") from bug
+        except StopIteration as bug:
+            # A future cannot carry it, so whoever awaits the transaction would wait forever.
+            raise RuntimeError("a transaction raised StopIteration") from bug
+        except exc.DBAPIError as error:
+            if is_fault(error) and self.url.drivername != "sqlite":
+                # After a failover, only a new connection finds the server that takes writes.
+                self._engine.dispose()
+            raise
 
     def _work(self) -> None:
         """If one job of a group fails, each is run again by itself."""

@@ -53,8 +53,9 @@ _HEARING = _GAME.where(
 ).with_for_update()
 _DOCUMENTS = select(documents.c.key, documents.c.body).where(documents.c.game_id == bindparam("id"))
 _DROP = delete(documents).where(
-    documents.c.game_id == bindparam("id"), documents.c.key.in_(bindparam("keys", expanding=True))
+    documents.c.game_id == bindparam("id"), documents.c.key == bindparam("dropped")
 )
+_ADD_EVENT, _PUT = insert(events), insert(documents)
 
 
 def by_id(db: Connection, id: int) -> GameRow | None:
@@ -144,20 +145,16 @@ def documents_of(db: Connection, id: int) -> dict[str, Document]:
 
 def append(db: Connection, id: int, event: Event) -> None:
     add_events(db, id, [event])
-    db.execute(_DROP, {"id": id, "keys": list(event.changes)})
+    db.execute(_DROP, [{"id": id, "dropped": key} for key in event.changes])
     put_documents(db, id, {key: one for key, one in event.changes.items() if one is not None})
 
 
 def add_events(db: Connection, id: int, added: Sequence[Event]) -> None:
-    db.execute(
-        insert(events), [{"game_id": id, "number": e.number, "body": encode(e)} for e in added]
-    )
+    db.execute(_ADD_EVENT, [{"game_id": id, "number": e.number, "body": encode(e)} for e in added])
 
 
 def put_documents(db: Connection, id: int, put: Mapping[str, Document]) -> None:
-    db.execute(
-        insert(documents), [{"game_id": id, "key": k, "body": encode(d)} for k, d in put.items()]
-    )
+    db.execute(_PUT, [{"game_id": id, "key": k, "body": encode(d)} for k, d in put.items()])
 
 
 def bodies(db: Connection, id: int, first: int, last: int) -> Sequence[str]:

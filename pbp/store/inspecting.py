@@ -63,11 +63,6 @@ def damage(db: Connection) -> str | None:
     return f"FOREIGN KEY {orphan[0]} → {orphan[2]}" if orphan else None
 
 
-def is_corruption(error: BaseException) -> bool:
-    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
 def in_use(url: URL) -> bool:
     """Whether another program has it open."""
     if file := file_of(url):

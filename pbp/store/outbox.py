@@ -44,6 +44,7 @@ _WAITING = (
 )
 _FIRST = _WAITING.limit(1)
 _STOPPED = outbox.c.status.in_((HELD, FAILED))
+_ADD = insert(outbox)
 _SUPERSEDE = delete(outbox).where(outbox.c.card_id == bindparam("card"), outbox.c.edit)
 _REMOVE = delete(outbox).where(outbox.c.id == bindparam("id"))
 
@@ -54,7 +55,7 @@ def add(db: Connection, letter: Letter, now: datetime, status: str = QUEUED) -> 
         db.execute(_SUPERSEDE, {"card": letter.card})
     address = letter.address
     db.execute(
-        insert(outbox),
+        _ADD,
         {
             "adapter": address.adapter,
             "chat": address.chat,

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from pbp.game.schedule import Kind
-from pbp.store.schema import heartbeat, inbox, timers
+from pbp.store.schema import heartbeat, timers
 
 _Storable = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
@@ -38,6 +38,10 @@ class ParkedTimer(Struct, frozen=True):
 
 
 _OF_GAME = select(timers).where(timers.c.game_id == bindparam("game")).order_by(timers.c.id)
+_LAST_BEAT = select(heartbeat.c.at)
+_ADD = insert(timers)
+_RESCHEDULE = update(timers).where(timers.c.id == bindparam("timer"))
+_REMOVE = delete(timers).where(timers.c.id == bindparam("timer"))
 _WAKE_SILENCE = (
     update(timers)
     .where(timers.c.game_id == bindparam("game"), timers.c.kind == Kind.SILENCE.value)
@@ -66,22 +70,27 @@ def due(db: Connection, now: datetime, most: int) -> list[TimerRow]:
     return []
 
 
+def due_in(db: Connection, games: Collection[int], now: datetime) -> list[TimerRow]:
+    theirs = (row for game in sorted(games) for row in of_game(db, game))
+    return [row for row in theirs if row.due and row.due <= now]
+
+
 def next_due(db: Connection) -> datetime | None:
     soonest: datetime | None = db.scalar(select(func.min(timers.c.due)))
     return soonest
 
 
 def add(db: Connection, row: TimerRow) -> None:
-    db.execute(insert(timers), dict(zip(timers.c.keys()[1:], row[1:], strict=True)))
+    db.execute(_ADD, dict(zip(timers.c.keys()[1:], row[1:], strict=True)))
 
 
 def reschedule(db: Connection, id: int, stage: int, due: datetime | None) -> None:
-    db.execute(update(timers).where(timers.c.id == id).values(stage=stage, due=due))
+    db.execute(_RESCHEDULE, {"timer": id, "stage": stage, "due": due})
 
 
 def remove(db: Connection, ids: Collection[int]) -> None:
     if ids:
-        db.execute(delete(timers).where(timers.c.id.in_(ids)))
+        db.execute(_REMOVE, [{"timer": id} for id in ids])
 
 
 def break_silence(db: Connection, game: int, until: datetime) -> None:
@@ -98,6 +107,6 @@ def beat(db: Connection, now: datetime) -> None:
         db.execute(insert(heartbeat).values(id=1, at=now))
 
 
-def last_alive(db: Connection) -> datetime | None:
-    signs = (db.scalar(select(func.max(table.c.at))) for table in (heartbeat, inbox))
-    return max((moment for moment in signs if moment is not None), default=None)
+def last_beat(db: Connection) -> datetime | None:
+    moment: datetime | None = db.scalar(_LAST_BEAT)
+    return moment

@@ -9,7 +9,7 @@ from pbp.chat.language import languages, plain
 from tests.rules.deadlands.test_foundry import chorss, rhombus
 
 DURATIONS = ["3d", "2 semanas", "1 day and 12h", "1,5h", "una semana, 2s", "100y"]
-BUTTONS = ["p:1:1:0:roll", "p:1:4:0:on:1", "c:1:sheet:#c1", "c:0:help:", "m:1:0"]
+BUTTONS = ["p:1:1:0.a1:roll", "p:1:4:0.f:on:1", "c:1:sheet:#c1", "c:0:help:", "m:1:0"]
 ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _OURS = {"format": "pbp-sheets", "version": 1}
 SHEETS = {

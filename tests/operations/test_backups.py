@@ -8,6 +8,7 @@ import pytest
 
 from tests.e2e.program import LONG_PATIENCE, Program
 from tests.e2e.tables import open_game
+from tests.support.table import Table
 from tests.telegram.bot_api import BotApi
 
 
@@ -166,3 +167,15 @@ def test_a_bad_schedule_is_named(site_at, tmp_path, monkeypatch, setting, value)
     ran = site_at(tmp_path / "db").pbp("run")
     assert ran.status == 2
     assert ran.err.startswith(f"pbp: {setting} must be")
+
+
+def test_a_button_sent_after_the_backup_does_nothing_to_a_later_check(played, tmp_path):
+    assert played.pbp("backup", "b").status == 0
+    with closing(Table(played.url)) as table:
+        table.play("marta> /check Jane climb easy The fence")
+        old = table.button("ana", "Roll")
+    assert played.pbp("restore", "b", "--replace").status == 0
+    with closing(Table(played.url)) as table:
+        table.play(":wait 1h\nmarta> /check Jane shoot hard The sheriff")
+        assert old.data.split(".")[0] == table.button("ana", "Roll").data.split(".")[0]
+        assert "no longer works" in table.tap(old).toast

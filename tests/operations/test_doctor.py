@@ -104,3 +104,13 @@ def test_a_webhooks_error_counts_only_while_updates_wait(played, api, monkeypatc
     assert not failures(played.pbp("doctor"))
     api.user("Ana").start()
     assert "Bad gateway" in failures(played.pbp("doctor"))
+
+
+def test_backups_that_cannot_be_written_or_have_stopped_are_noticed(played, monkeypatch):
+    monkeypatch.setenv("PBP_BACKUP_DIR", "script.pbp/below")
+    assert "cannot be written" in failures(played.pbp("doctor"))
+    monkeypatch.setenv("PBP_BACKUP_DIR", '"kept"')
+    assert played.pbp("backup").status == 0
+    assert "Backups are scheduled" in played.pbp("doctor").out
+    Path("kept/pbp-auto-20200101-000000-000000.sqlite3").touch()
+    assert "is from 2020-01-01" in played.pbp("doctor").out

@@ -5,9 +5,12 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 
 from pbp.api import BadSetting, plain
 from pbp.cli.settings import open_database
+from pbp.data import folder
+from pbp.store.migrate import revisions
 from pbp.store.schema import is_declared, metadata
 
 
@@ -19,6 +22,11 @@ def test_the_migrations_build_exactly_the_declared_tables(migrated):
             )
         )
     assert differences == []
+
+
+def test_each_migration_is_named_after_its_revision_and_they_sort_in_order():
+    newest_first = ScriptDirectory(str(folder("migrations"))).walk_revisions()
+    assert [script.revision for script in newest_first] == revisions()[::-1]
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(migrated, tmp_path):
