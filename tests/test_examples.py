@@ -68,7 +68,7 @@ def test_a_month_long_campaign(new_table, name):
             "en",
             ["That cancels 1 wound", "Round 2", "The fight is over", "guts: unhurt"],
         ),
-        ("duelos", "es", ["La señal: 4♠", "Duelo de miradas", "arma primero: La Güera"]),
+        ("duelos", "es", ["La señal: 4♠", "Duelo de miradas", "mano al arma: La Güera"]),
     ],
 )
 def test_a_gunfight_and_both_duels(new_table, name, language, moments):
