@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from pbp.api import Choose, Draft, Prompt, Scene, State, gain
+from pbp.api import Choose, Draft, Prompt, Scene, State
+from pbp.api.provisional import gain
 from pbp.chat.scene import Person
 from pbp.chat.showing import card_of
 from pbp.game import flows, table

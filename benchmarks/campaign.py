@@ -16,7 +16,7 @@ from pbp.game.events import Event, Tally
 from pbp.game.story import Entry, EntryKind
 from pbp.store import games, story
 from pbp.store.database import Database
-from pbp.store.story import Shelf
+from pbp.store.story import StoryFilter
 from pbp_adapters.terminal import Shown, TerminalAdapter
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -69,7 +69,7 @@ def lengthen(database: Database, events: int) -> int:
 def _repeat(wanted: int, db: Connection) -> int:
     id, chance = games.every(db)[-1].id, random.Random(0)
     log = list(games.log(db, id))
-    check, result = log[-4:], story.newest(db, Shelf(id), 1)[0]
+    check, result = log[-4:], story.newest(db, StoryFilter(id), 1)[0]
     number, told = len(log), story.last_number(db, id)
     while number < wanted:
         page = [replace(one, number=number + n) for n, one in enumerate(check * 250, 1)]

@@ -10,7 +10,7 @@ from uuid import uuid4
 import pytest
 
 from pbp.api import Chat, File, Pressed, Question, Sender
-from pbp.chat import catalog
+from pbp.chat import registry
 from pbp.cli.stage import Stage
 from pbp.game.flows import Prompt
 from pbp.store import schema
@@ -473,7 +473,7 @@ def test_a_prompts_buttons_are_for_those_that_its_row_names(clubs, kind, who, gi
 @pytest.mark.parametrize(
     ("declared", "rows"),
     [
-        (catalog.commands([]), CORE),
+        (registry.commands([]), CORE),
         (SYSTEMS["four-suits"].commands, FOUR_SUITS),
         (SYSTEMS["deadlands"].commands, DEADLANDS),
     ],

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pbp.chat import catalog
+from pbp.chat import registry
 from pbp.chat.command import Access
 from pbp.chat.help import form
 from pbp.chat.language import plain, spellings_in
@@ -33,7 +33,7 @@ def test_each_message_in_a_transcript_is_one_that_its_line_causes(table, transcr
 
 def reference():
     rows = ["| Command | In Spanish | Who | Does |", "|---|---|---|---|"]
-    for command in catalog.commands(SYSTEMS.values()):
+    for command in registry.commands(SYSTEMS.values()):
         typed = plain(form(command), "en").replace("|", r"\|")
         spanish = " ".join(f"`/{name}`" for name in spellings_in(command.names, "es"))
         who = "director" if command.access is Access.DIRECTOR else "anyone"

@@ -9,7 +9,7 @@ from pbp.api import Character, Check, Prompt
 from pbp.game.flows import Frame, addressees
 from pbp.game.schedule import timers
 from pbp.game.state import Status
-from pbp.service.timing import is_abandoned
+from pbp.service.timers.timing import is_abandoned
 from pbp.store import cards
 
 PEOPLE = ["marta", "ana", "bob", "eve"]

@@ -94,21 +94,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "number", name=op.f("pk_events")),
     )
     op.create_table(
-        "kept",
+        "page_messages",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("adapter", sa.Text(), nullable=False),
         sa.Column("chat", sa.Text(), nullable=False),
         sa.Column("game_id", sa.Integer(), nullable=True),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_kept_game_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_kept")),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_page_messages_game_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_page_messages")),
     )
-    with op.batch_alter_table("kept", schema=None) as batch_op:
+    with op.batch_alter_table("page_messages", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("ix_kept_adapter_chat_id"), ["adapter", "chat", "id"], unique=False
+            batch_op.f("ix_page_messages_adapter_chat_id"), ["adapter", "chat", "id"], unique=False
         )
-        batch_op.create_index(batch_op.f("ix_kept_at"), ["at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_page_messages_at"), ["at"], unique=False)
 
     op.create_table(
         "people",
@@ -235,7 +235,7 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_timers_person_id"), ["person_id"], unique=False)
 
     op.create_table(
-        "errands",
+        "export_jobs",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("member", sa.Integer(), nullable=False),
@@ -246,11 +246,13 @@ def upgrade() -> None:
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("reader_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
-            ["card_id"], ["cards.id"], name=op.f("fk_errands_card_id"), ondelete="SET NULL"
+            ["card_id"], ["cards.id"], name=op.f("fk_export_jobs_card_id"), ondelete="SET NULL"
         ),
-        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_errands_game_id")),
-        sa.ForeignKeyConstraint(["reader_id"], ["people.id"], name=op.f("fk_errands_reader_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_errands")),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_export_jobs_game_id")),
+        sa.ForeignKeyConstraint(
+            ["reader_id"], ["people.id"], name=op.f("fk_export_jobs_reader_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_export_jobs")),
         sqlite_autoincrement=True,
     )
     op.create_table(

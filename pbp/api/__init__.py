@@ -1,4 +1,4 @@
-"""The public surface of pbp, and the only import that a rule system or an adapter needs."""
+"""What a rule system or an adapter imports. Code that uses it keeps working in later releases."""
 
 from pbp.api.adapter import (
     Adapter,
@@ -31,80 +31,17 @@ from pbp.api.incoming import (
     Said,
     Sender,
 )
-from pbp.api.lobby import Guest, Listing, Lobby, Shown, Site, View
-from pbp.api.throttle import Throttle
-from pbp.chat.args.actions import BY, ActionLine
-from pbp.chat.args.basic import (
-    END,
-    after_word,
-    choose,
-    free_text,
-    is_word,
-    keyword,
-    of_term,
-    of_words,
-    tidy_name,
-)
-from pbp.chat.args.cast import (
-    ALL,
-    AND,
-    CHARACTER,
-    CHARACTERS,
-    OWN_FIRST,
-    ensure_foes_are_met,
-    ensure_plays,
-    find_cast,
-    group_handle,
-    handle,
-    read_character,
-    read_characters,
-    word_group,
-)
-from pbp.chat.args.request import VERSUS, read_circumstances, take_difficulty
+from pbp.chat.args.cast import CHARACTER, CHARACTERS
 from pbp.chat.command import PLAYING, Access, Arg, Call, Command, Unsure, command
-from pbp.chat.commands.characters import join
-from pbp.chat.durations import duration
-from pbp.chat.house_setting import Part, TomlName, house_text, parse_setting, take_setting
-from pbp.chat.language import as_name, plain, supported
-from pbp.chat.matching import Candidate, find
+from pbp.chat.language import as_name, plain
 from pbp.chat.message import Choice, File, Message, Run
-from pbp.chat.notes import (
-    Button,
-    Card,
-    Choose,
-    Invoke,
-    Note,
-    Place,
-    Post,
-    Privately,
-    Rows,
-    grid,
-    toggle,
-)
-from pbp.chat.pictures.picture import Ink, Picture
-from pbp.chat.scene import Scene, Views, label
-from pbp.chat.sheet_files.entry import SheetEntry
-from pbp.chat.system import RuleSystem
-from pbp.chat.toml import TomlFile
-from pbp.chat.views.characters import seen
-from pbp.chat.views.checks import percent
-from pbp.chat.views.options import word_option
-from pbp.game.absence import is_away
-from pbp.game.characters import (
-    Character,
-    Gender,
-    SheetChanged,
-    bands,
-    gain,
-    played_by,
-    reveal,
-    set_sheet,
-    update,
-)
-from pbp.game.checks.check import Attempt, Check, Roll, Selection, attempt, available
-from pbp.game.checks.flow import CheckAsked, CheckFact, Checking, CheckRolled, check_number
-from pbp.game.checks.group import AsOne, ContestSettled, Together, numbered
-from pbp.game.clock import Clock, hold, jump, story_time
+from pbp.chat.notes import Button, Card, Choose, Invoke, Note, Place, Post, Privately, Rows
+from pbp.chat.rule_system import RuleSystem
+from pbp.chat.scene import Scene, Views
+from pbp.game.characters import Character, Gender, update_sheet
+from pbp.game.checks.check import Attempt, Check, Roll, Selection
+from pbp.game.checks.flow import Checking, CheckRolled, check_number
+from pbp.game.clock import story_time
 from pbp.game.draft import Draft
 from pbp.game.flows import (
     NO_SUCH_CHOICE,
@@ -116,13 +53,10 @@ from pbp.game.flows import (
     Question,
     Results,
     Wait,
-    asking,
-    respond,
-    start,
+    start_flow,
 )
-from pbp.game.options import Option, Source, is_trusted
-from pbp.game.records import Aside, Document, Fact, Nested, Record
-from pbp.game.sequences import Asking, InTurn, under_way
+from pbp.game.options import Option, Source
+from pbp.game.records import Aside, Document, Fact, Nested, Record, upgrade
 from pbp.game.state import State
 from pbp.game.text import (
     Domain,
@@ -137,54 +71,37 @@ from pbp.game.text import (
     joined,
     lines,
     listed,
-    signed,
     spaced,
 )
-from pbp.game.turns import DONE, Turn, withdraw_turns
-from pbp.game.words import Term, fold
+from pbp.game.words import Term
 
 __all__ = [
-    "ALL",
-    "AND",
-    "BY",
     "CHARACTER",
     "CHARACTERS",
-    "DONE",
-    "END",
     "NO_SUCH_CHOICE",
-    "OWN_FIRST",
     "PLAYING",
-    "VERSUS",
     "Access",
-    "ActionLine",
     "Adapter",
     "Added",
     "Alarm",
     "Arg",
-    "AsOne",
     "Asgi",
     "Aside",
     "Ask",
-    "Asking",
     "Attempt",
     "BadSetting",
     "Button",
     "Call",
-    "Candidate",
     "Card",
     "Character",
     "Chat",
     "Check",
-    "CheckAsked",
-    "CheckFact",
     "CheckRolled",
     "Checking",
     "Choice",
     "Choose",
-    "Clock",
     "Command",
     "CommandMenu",
-    "ContestSettled",
     "Delivered",
     "Delivery",
     "Document",
@@ -197,15 +114,10 @@ __all__ = [
     "Flow",
     "Gender",
     "Gone",
-    "Guest",
     "Host",
-    "InTurn",
     "Incoming",
-    "Ink",
     "Invoke",
     "Left",
-    "Listing",
-    "Lobby",
     "Message",
     "Moved",
     "Name",
@@ -214,9 +126,7 @@ __all__ = [
     "Option",
     "Outgoing",
     "Pace",
-    "Part",
     "Phrase",
-    "Picture",
     "Place",
     "Post",
     "Pressed",
@@ -238,89 +148,31 @@ __all__ = [
     "Scene",
     "Selection",
     "Sender",
-    "SheetChanged",
-    "SheetEntry",
-    "Shown",
-    "Site",
     "Source",
     "State",
     "Style",
     "Suggestion",
     "Term",
     "Text",
-    "Throttle",
     "Toast",
-    "Together",
-    "TomlFile",
-    "TomlName",
     "TryLater",
-    "Turn",
     "Unreachable",
     "Unsure",
-    "View",
     "Views",
     "Wait",
-    "after_word",
     "as_name",
-    "asking",
-    "attempt",
-    "available",
-    "bands",
     "bold",
     "check_number",
-    "choose",
     "command",
     "dotted",
-    "duration",
-    "ensure_foes_are_met",
-    "ensure_plays",
-    "find",
-    "find_cast",
-    "fold",
-    "free_text",
-    "gain",
-    "grid",
-    "group_handle",
-    "handle",
-    "hold",
-    "house_text",
-    "is_away",
-    "is_trusted",
-    "is_word",
     "italic",
-    "join",
     "joined",
-    "jump",
-    "keyword",
-    "label",
     "lines",
     "listed",
-    "numbered",
-    "of_term",
-    "of_words",
-    "parse_setting",
-    "percent",
     "plain",
-    "played_by",
-    "read_character",
-    "read_characters",
-    "read_circumstances",
-    "respond",
-    "reveal",
-    "seen",
-    "set_sheet",
-    "signed",
     "spaced",
-    "start",
+    "start_flow",
     "story_time",
-    "supported",
-    "take_difficulty",
-    "take_setting",
-    "tidy_name",
-    "toggle",
-    "under_way",
-    "update",
-    "withdraw_turns",
-    "word_group",
-    "word_option",
+    "update_sheet",
+    "upgrade",
 ]

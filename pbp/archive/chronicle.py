@@ -7,7 +7,7 @@ from babel.dates import format_date
 
 from pbp.archive.snapshot import Snapshot
 from pbp.chat.language import plain
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.views.story import PICTURE, SCENE, word_byline
 from pbp.game.characters import Character
 from pbp.game.story import Entry, EntryKind, with_names

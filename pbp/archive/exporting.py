@@ -19,6 +19,6 @@ def export(snapshot: Snapshot, format: str, pages: Pages, file: IO[bytes], langu
         return
     chronicle = {"md": Markdown, "html": Html}[format](snapshot, language)
     scenes = pages.read(
-        lambda db: newest(db, snapshot.shelf, snapshot.entries, kinds=[EntryKind.SCENE])
+        lambda db: newest(db, snapshot.readable, snapshot.entries, kinds=[EntryKind.SCENE])
     )
     file.writelines(part.encode() for part in chronicle.parts(scenes, pages.story(snapshot)))

@@ -7,21 +7,22 @@ import msgspec
 from msgspec import Raw
 from sqlalchemy import Connection
 
+from pbp.archive.audit.log import FAULTS
 from pbp.archive.json_reader import damaged
 from pbp.archive.layout import Archive, Sitter
 from pbp.archive.snapshot import PAGE
 from pbp.chat.house_setting import house_text
 from pbp.chat.language import languages, supported
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.scene import Person, Scene
 from pbp.chat.showing import card_of
-from pbp.chat.system import RuleSystem
 from pbp.game import seeds
 from pbp.game.characters import Character, members
 from pbp.game.dice import Dice, Stream, fingerprint
 from pbp.game.draft import Draft
 from pbp.game.events import Event, Tally, replay
 from pbp.game.flows import Frame, Prompt
-from pbp.game.records import Document, decode
+from pbp.game.records import Document, UnknownRecord, decode
 from pbp.game.schedule import timers
 from pbp.game.seeds import drawn_from
 from pbp.game.state import Game, State
@@ -30,17 +31,11 @@ from pbp.game.text import Refusal, _
 from pbp.store import games, keys, people, story
 from pbp.store.keys import KeyKind, KeyRow
 from pbp.store.people import AccountRow
-from pbp.store.seeds import SeedRow, add_seed, sow
+from pbp.store.seeds import SeedRow, add_seed, new_seed
 
 _ENTRY = msgspec.json.Decoder(Entry).decode
 _FAULTS = (
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    AssertionError,
-    RecursionError,
-    ArithmeticError,
+    *FAULTS,
     OSError,
 )
 """What a well-formed file that is no game's log can lead to."""
@@ -93,6 +88,14 @@ def _restore_log(db: Connection, id: int, bodies: Sequence[Raw]) -> dict[str, Do
 def _event(previous: int, body: Raw) -> Event:
     try:
         return decode(bytes(body).decode(), Event)
+    except UnknownRecord as unknown:
+        raise Refusal(
+            _(
+                "The file holds a “{kind}”, which this release does not know. Upgrade pbp and "
+                "the game's rule system.",
+                kind=str(unknown.args[0])[:64],
+            )
+        ) from None
     except _FAULTS:
         raise damaged(
             _("the event after number {number} cannot be read", number=previous)
@@ -184,6 +187,6 @@ def _restore_seeds(db: Connection, id: int, archive: Archive, state: State, now:
         add_seed(db, id, SeedRow(one.stream.value, one.first, one.fingerprint, secret, one.live))
     draft = Draft(state, None, now, Dice({}))
     for stream in (one.stream for one in archive.seeds if one.live and not one.secret):
-        seeds.renew(draft, stream, None, sow(db, id, stream, drawn_from(state, stream) + 1))
+        seeds.renew(draft, stream, None, new_seed(db, id, stream, drawn_from(state, stream) + 1))
     if event := draft.close():
         games.append(db, id, event)

@@ -16,7 +16,7 @@ from pbp.store import games, people, story, timers
 from pbp.store.games import GameRow
 from pbp.store.people import SeatRow
 from pbp.store.seeds import SeedRow, every_seed
-from pbp.store.story import Shelf
+from pbp.store.story import StoryFilter
 from pbp.store.timers import ParkedTimer
 
 T = TypeVar("T")
@@ -53,10 +53,10 @@ class Snapshot:
         )
 
     @property
-    def shelf(self) -> Shelf:
+    def readable(self) -> StoryFilter:
         if self.reader is None:
-            return Shelf(self.id, None)
-        return Shelf(self.id, [self.reader, *[DIRECTORS] * self.state.directs(self.reader)])
+            return StoryFilter(self.id, None)
+        return StoryFilter(self.id, [self.reader, *[DIRECTORS] * self.state.directs(self.reader)])
 
     @property
     def names(self) -> dict[int, str]:
@@ -102,7 +102,9 @@ class Pages:
             self.progress(100 * self.done // max(self.total, 1))
 
     def story(self, snapshot: Snapshot) -> Iterator[Entry]:
-        return self.of(snapshot.entries, lambda db, a, b: story.between(db, snapshot.shelf, a, b))
+        return self.of(
+            snapshot.entries, lambda db, a, b: story.between(db, snapshot.readable, a, b)
+        )
 
 
 def _page(

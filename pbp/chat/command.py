@@ -6,22 +6,25 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
-from pbp.chat.desks import Doors, Story
+from pbp.chat.desks import Accounts, Story
+from pbp.chat.language import every_spelling
 from pbp.chat.message import File
 from pbp.chat.notes import Note
 from pbp.chat.preferences import Preferences
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.scene import Scene
-from pbp.chat.system import RuleSystem
 from pbp.game.draft import Draft
 from pbp.game.events import Event
 from pbp.game.flows import Prompt
 from pbp.game.records import Document
 from pbp.game.state import Status
 from pbp.game.text import Phrase, Text, _
+from pbp.game.words import fold
 
 T = TypeVar("T")
 
@@ -112,6 +115,11 @@ class Command:
     def id(self) -> str:
         return self.names.message.partition(",")[0]
 
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        """Folded, in every language."""
+        return frozenset(map(fold, every_spelling(self.names)))
+
 
 def command(
     names: Text,
@@ -178,7 +186,7 @@ class Desk(Protocol):
     def story(self) -> Story: ...
 
     @property
-    def doors(self) -> Doors: ...
+    def accounts(self) -> Accounts: ...
 
     @property
     def personal(self) -> bool:
@@ -262,6 +270,20 @@ class Call:
     def show(self, document: Document) -> None:
         """Posts a document's card anew, at the bottom of the chat."""
         self.desk.show(self.seat.game, [document])
+
+    def confide(self, note: Note) -> None:
+        """Tells the sender a secret, in private wherever they wrote."""
+        self.desk.confide(note)
+
+    @property
+    def guided(self) -> bool:
+        """It is being filled in with buttons, so optional arguments are worth asking for."""
+        return self.invocation.guided
+
+    @property
+    def unseen(self) -> bool:
+        """Nobody else saw the command."""
+        return self.desk.unseen
 
     @property
     def personal(self) -> bool:

@@ -48,7 +48,7 @@ class Story(Protocol):
     def reveal(self, stream: Stream) -> None: ...
 
 
-class Doors(Protocol):
+class Accounts(Protocol):
     """Each may refuse."""
 
     def platforms(self) -> tuple[Sequence[str], str]:

@@ -15,7 +15,6 @@ from pbp.chat.command import (
     Unsure,
 )
 from pbp.chat.help import slash, usage
-from pbp.chat.language import every_spelling
 from pbp.chat.matching import likeness
 from pbp.chat.notes import Note
 from pbp.game import limits
@@ -25,6 +24,7 @@ from pbp.game.text import Phrase, Refusal, _, lines
 from pbp.game.words import fold
 
 MOST_ANSWERS = 60
+_CLOSE = 0.76
 
 
 @dataclass(frozen=True)
@@ -42,20 +42,29 @@ class Menu:
 
 def lookup(name: str, commands: Sequence[Command]) -> Command | None:
     wanted = fold(name)
-    return next((c for c in commands if wanted in map(fold, every_spelling(c.names))), None)
+    return next((c for c in commands if wanted in c.spellings), None)
 
 
 def resembling(invocation: Invocation, commands: Sequence[Command]) -> Menu | None:
-    """The commands that an unknown one may be a misspelling of."""
+    """The commands that an unknown one may be a misspelling or an abbreviation of."""
     typed = fold(invocation.command[: limits.NAME])
     scores = [
-        (max(likeness(typed, fold(name)) for name in every_spelling(command.names)), command)
+        (max(_closeness(typed, name) for name in command.spellings), command)
         for command in commands
     ]
-    close = [command for score, command in sorted(scores, key=lambda s: -s[0]) if score >= 0.78]
+    close = [command for score, command in sorted(scores, key=lambda s: -s[0]) if score >= _CLOSE]
     answers = [(slash(command), replace(invocation, command=command.id)) for command in close[:3]]
     question = _("I do not know /{name}. Did you mean…", name=typed)
     return Menu(question, answers) if answers else None
+
+
+def _closeness(typed: str, name: str) -> float:
+    """Its beginning is the best guess, and the name with letters left out is a fair one."""
+    if len(typed) > 2 and name.startswith(typed):
+        return 1.0
+    letters = iter(name)
+    clipped = len(typed) > 2 and (typed[0], typed[-1]) == (name[0], name[-1])
+    return max(likeness(typed, name), _CLOSE * (clipped and all(one in letters for one in typed)))
 
 
 def perform(command: Command, call: Call) -> Note | Menu | None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from pbp.chat.notes import Card, Post, Privately
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.game.characters import Character
 from pbp.game.flows import Question
 from pbp.game.records import Document, Fact

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from pbp.chat.notes import Card, Place, Post, Privately
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.scene import Scene, Views
-from pbp.chat.system import RuleSystem
 from pbp.chat.views import (
     characters,
     checks,

@@ -11,9 +11,9 @@ from pbp.cli.settings import configured_url
 from pbp.cli.storage import FAULTS, cause_of, named, reading
 from pbp.game.text import Refusal, _, listed
 from pbp.store import games, outbox, undelivered
-from pbp.store.auditing import agrees_with_its_log
 from pbp.store.database import is_corruption
 from pbp.store.inspecting import damage, file_of
+from pbp.store.replaying import agrees_with_its_log
 
 _LONG_WAIT = timedelta(minutes=15)
 _NAMED = 10

@@ -14,7 +14,7 @@ from pbp.cli.main import Failure
 from pbp.cli.settings import configured_url, read_settings
 from pbp.cli.storage import explaining, reading
 from pbp.game.text import _
-from pbp.service.mail import unpack
+from pbp.service.outputs.mail import unpack
 from pbp.store import undelivered
 from pbp.store.database import Database
 from pbp.store.undelivered import FailedRow

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pbp.chat.language import plain
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.sheet_files.casting import cast
 from pbp.chat.sheet_files.document import write_document
 from pbp.chat.sheet_files.entry import each
 from pbp.chat.sheet_files.reading import read_file
 from pbp.chat.sheet_files.vocabulary import Vocabulary
-from pbp.chat.system import RuleSystem
 from pbp.chat.views.sheet_files import word_left_out
 from pbp.cli import plugins
 from pbp.cli.main import Failure

@@ -13,7 +13,7 @@ from pbp.cli.run import router_for
 from pbp.cli.settings import open_database
 from pbp.conformance.driver import Nonconforming
 from pbp.service.engine import Engine
-from pbp.service.intake import Intake
+from pbp.service.inputs.intake import Intake
 
 
 class _Listened(Intake):

@@ -181,7 +181,7 @@ def give(draft: Draft, character: Character, owner: int) -> None:
     _change(draft, CharacterGiven(given))
 
 
-def update(draft: Draft, character: Character, sheet: Record) -> Character:
+def update_sheet(draft: Draft, character: Character, sheet: Record) -> Character:
     """Changes a sheet and tells nobody: the rule that does it has a fact of its own."""
     changed = replace(draft.get(Character, character.id), sheet=sheet)
     draft.put(changed)

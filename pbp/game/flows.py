@@ -139,7 +139,7 @@ Q = TypeVar("Q", bound=Question)
 NO_SUCH_CHOICE = _("That choice is no longer on offer. Use the buttons as they stand now.")
 
 
-def start(draft: Draft, flow: Flow) -> None:
+def start_flow(draft: Draft, flow: Flow) -> None:
     """Starts a flow that nothing waits for. It runs when the draft is advanced."""
     draft.put(Frame(draft.next("frame"), flow))
 
@@ -275,7 +275,7 @@ def _ring(draft: Draft) -> bool:
         return False
     draft.alarm_time = alarm.at
     draft.put(replace(draft.get(Clock), rung=draft.get(Clock).rung + 1))
-    start(draft, alarm.flow)
+    start_flow(draft, alarm.flow)
     return True
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar
 
@@ -31,12 +32,10 @@ else:
 class Record(msgspec.Struct, _AnyRecord, frozen=True, omit_defaults=True, tag_field="$"):
     """Declare one as `class Wound(Record, frozen=True, tag="my-system.wound/1")`.
 
-    A new field with a default needs no new version. For any other change, keep the old class,
-    add one tagged `/2`, and convert in the old one's `upgraded`.
+    A new field with a default needs no new version. A value that equals its default is not
+    stored, so a default can never change. For any other change, tag the class `/2` and declare
+    an `upgrade`. A plain struct has no tag, and is upgraded with the records that hold it.
     """
-
-    def upgraded(self) -> Record:
-        return self
 
 
 class Document(Record, frozen=True):
@@ -70,27 +69,56 @@ class Aside(Fact, frozen=True):
         return False
 
 
+Fields: TypeAlias = dict[str, Any]
+
+_BY_TAG: dict[object, type[Record]] = {}
+_UPGRADES: dict[str, Callable[[Fields], Fields]] = {}
+_UNVERSIONED = re.compile(r'\{"\$":"([^"/]*)"')
+
+
+class UnknownRecord(LookupError):
+    """A newer release wrote it, or a rule system that is not installed."""
+
+
+def upgrade(tag: str, convert: Callable[[Fields], Fields]) -> None:
+    """Declares how the JSON of an old tag becomes that of a later one, whose tag goes in "$"."""
+    _UPGRADES[tag] = convert
+
+
 def encode(record: Record) -> str:
-    return msgspec.json.encode(record).decode()
+    text = msgspec.json.encode(record).decode()
+    if untagged := _UNVERSIONED.search(text):
+        raise TypeError(f"{untagged[1]} could not be read back: it needs a tag such as 'name/1'")
+    return text
 
 
 def decode(text: str, expected: type[T]) -> T:
-    record = _revive(_AnyRecord, msgspec.json.decode(text))
+    fields = msgspec.json.decode(text)
+    if any(tag in text for tag in _UPGRADES):
+        fields = _upgraded(fields)
+    record = _revive(_AnyRecord, fields)
     if not isinstance(record, expected):
         raise TypeError(f"expected a {expected.__name__}, found a {type(record).__name__}")
     return record
 
 
-_BY_TAG: dict[object, type[Record]] = {}
+def _upgraded(value: Any) -> Any:
+    """From the inside out, so that an upgrade finds its own parts up to date."""
+    if isinstance(value, list):
+        return list(map(_upgraded, value))
+    if isinstance(value, dict):
+        value = {key: _upgraded(part) for key, part in value.items()}
+        while convert := _UPGRADES.get(value.get("$", "")):
+            value = convert(value)
+    return value
 
 
 def _revive(_annotation: type, fields: Any) -> Record:
     if fields["$"] not in _BY_TAG:
         _index_tags()
-    record: Record = msgspec.convert(fields, _BY_TAG[fields["$"]], dec_hook=_revive, str_keys=True)
-    while (newer := record.upgraded()) is not record:
-        record = newer
-    return record
+    if (kind := _BY_TAG.get(fields["$"])) is None:
+        raise UnknownRecord(fields["$"])
+    return msgspec.convert(fields, kind, dec_hook=_revive, str_keys=True)
 
 
 def _index_tags() -> None:

@@ -20,6 +20,11 @@ from pbp.game.words import Term
 class Rules(ABC):
     """Every method is pure. An id is at most 24 ASCII letters, digits or dashes, and is stored."""
 
+    revision: ClassVar[int] = 1
+    """Raise it when the same dice would give another result, or the result would read otherwise.
+
+    `pbp verify` then holds earlier rolls to their dice alone, instead of calling them altered.
+    """
     live_clock: ClassVar[bool] = True
     """Whether a new game's clock follows real time."""
     prices: ClassVar[Sequence[int]] = (-1, 0, 1, 2, 3)

@@ -98,7 +98,7 @@ def give_turns(draft: Draft, characters: Sequence[Character], *, rotation: bool)
         by_player.setdefault(character.player, character)
     ids = tuple(character.id for character in by_player.values())
     draft.tell(TurnsGiven(tuple(character.name for character in by_player.values()), rotation))
-    flows.start(draft, Rotating(ids) if rotation else Posting(ids))
+    flows.start_flow(draft, Rotating(ids) if rotation else Posting(ids))
 
 
 def stop_turns(draft: Draft) -> None:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from pbp.api.adapter import CommandMenu
-from pbp.chat import catalog
+from pbp.chat import registry
 from pbp.chat.command import Command
 from pbp.chat.language import languages, plain
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.game.words import fold
 
 
 def command_menus(systems: Iterable[RuleSystem]) -> list[CommandMenu]:
-    ordered = sorted(catalog.commands(systems), key=lambda command: not command.featured)
+    ordered = sorted(registry.commands(systems), key=lambda command: not command.featured)
     return [
         _menu([one for one in ordered if private or not one.secret], language, private)
         for language in languages()

@@ -13,17 +13,18 @@ from sqlalchemy import Connection
 
 from pbp.api.adapter import Adapter
 from pbp.api.lobby import Site
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.game.dice import Script
-from pbp.service import clockwork, metrics
-from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY, Courier
-from pbp.service.exporting import Exporter
-from pbp.service.intake import Intake
-from pbp.service.lobby import Watchers
+from pbp.service import metrics
+from pbp.service.inputs.intake import Intake
 from pbp.service.news import News
+from pbp.service.outputs.courier import FIRST_RETRY, LONGEST_RETRY, Courier
+from pbp.service.outputs.exporting import Exporter
+from pbp.service.pages.lobby import Watchers
 from pbp.service.port import Port
 from pbp.service.supervising import Report, supervise
-from pbp.service.waking import Waker
+from pbp.service.timers import clockwork
+from pbp.service.timers.waking import Waker
 from pbp.service.work import Entrance, Policy, Work
 from pbp.store.address import Lane
 from pbp.store.database import Database, is_fault, is_race
@@ -160,7 +161,7 @@ class Engine:
     def hear(self, news: News, urgent: bool = True) -> None:
         """Of a commit, here or in another worker."""
         self.watchers.wake(None if news.everything else news.changed)
-        if news.errands or news.everything:
+        if news.export_jobs or news.everything:
             self.exporter.wake()
         if soonest := self._clock() if news.everything else news.soonest:
             self.waker.expect(soonest)

@@ -18,7 +18,7 @@ class News(Struct, frozen=True, omit_defaults=True):
     lanes: tuple[tuple[str, str], ...] = ()
     changed: tuple[int, ...] = ()
     soonest: datetime | None = None
-    errands: bool = False
+    export_jobs: bool = False
     everything: bool = False
     """Anything at all may have happened."""
     worker: str = ""
@@ -26,7 +26,7 @@ class News(Struct, frozen=True, omit_defaults=True):
     def with_that_of(self, work: Work) -> "News":
         soonest = min(filter(None, (self.soonest, work.soonest)), default=None)
         lanes, changed = (*self.lanes, *work.lanes), (*self.changed, *work.changed)
-        return News(lanes, changed, soonest, self.errands or work.errands)
+        return News(lanes, changed, soonest, self.export_jobs or work.export_jobs)
 
     def announce(self, db: Connection, *, leading: bool) -> None:
         """To the other workers, once the transaction commits. A leader tells only watchers."""

@@ -16,8 +16,8 @@ from pbp.chat.sheet_files.reading import is_sheet_file
 from pbp.chat.typed import split_command
 from pbp.game import limits
 from pbp.service.command_menus import command_menus
-from pbp.service.lobby import Reception
-from pbp.service.suggesting import suggest
+from pbp.service.inputs.suggesting import suggest
+from pbp.service.pages.lobby import Reception
 
 if TYPE_CHECKING:
     from pbp.service.engine import Engine

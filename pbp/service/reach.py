@@ -9,8 +9,8 @@ from pbp.chat.typed import clean
 from pbp.game import limits
 from pbp.game.state import Status
 from pbp.game.text import _, bold
-from pbp.service import mail
-from pbp.service.cards import refresh, refresh_all
+from pbp.service.outputs import mail
+from pbp.service.outputs.cards import refresh, refresh_all
 from pbp.service.sitting import load_by_id
 from pbp.service.work import Work
 from pbp.store import cards, games, outbox, people
@@ -75,7 +75,7 @@ def _beckon_if_homeless(work: Work, person: PersonRow, card: CardRow) -> None:
     if sitting is None or (member := sitting.member_of(person.id)) is None:
         return
     if all(row.key != card.key for row in cards.live(work.db, sitting.id)):
-        mail.beckon(sitting, member)
+        mail.ask_to_open_private(sitting, member)
 
 
 def table_opened(work: Work, game: GameRow) -> None:

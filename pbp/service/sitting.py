@@ -8,9 +8,9 @@ import msgspec
 
 from pbp.chat.language import SOURCE
 from pbp.chat.preferences import Preferences
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.runs import PersonName
 from pbp.chat.scene import Person, Scene
-from pbp.chat.system import RuleSystem
 from pbp.game.dice import Dice
 from pbp.game.draft import Draft
 from pbp.game.records import Fact

@@ -16,23 +16,23 @@ from pbp.game.events import Event
 from pbp.game.seeds import drawn_from, renew
 from pbp.game.story import DIRECTORS, Entry, EntryKind
 from pbp.game.text import Phrase, Refusal, Style, _, spaced
-from pbp.service import mail
+from pbp.service.outputs import mail
 from pbp.service.sitting import Sitting
-from pbp.store import errands, story
+from pbp.store import export_jobs, story
 from pbp.store.address import Address
 from pbp.store.outbox import Letter
-from pbp.store.seeds import every_seed, sow
-from pbp.store.story import Shelf
+from pbp.store.seeds import every_seed, new_seed
+from pbp.store.story import StoryFilter
 
 if TYPE_CHECKING:
-    from pbp.service.visit import Visit
+    from pbp.service.inputs.visit import Visit
 
 _LONGEST_LABEL = 60
 
 
-def shelf_of(sitting: Sitting, member: int, *, public: bool = False) -> Shelf:
+def filter_for(sitting: Sitting, member: int, *, public: bool = False) -> StoryFilter:
     readers = [member, *[DIRECTORS] * sitting.state.directs(member)]
-    return Shelf(sitting.id, [] if public else readers)
+    return StoryFilter(sitting.id, [] if public else readers)
 
 
 def record_told(
@@ -136,15 +136,15 @@ class StoryDesk:
         author: int | None = None,
         public: bool = False,
     ) -> list[Entry]:
-        return story.newest(self._db, self._shelf(public), most, kinds=kinds, author=author)
+        return story.newest(self._db, self._filter(public), most, kinds=kinds, author=author)
 
     def search(
         self, words: Sequence[str], most: int, before: int | None, *, public: bool
     ) -> list[Entry]:
-        return story.search(self._db, self._shelf(public), words, most, before)
+        return story.search(self._db, self._filter(public), words, most, before)
 
     def entry(self, number: int) -> Entry | None:
-        return next(iter(story.between(self._db, self._shelf(False), number, number)), None)
+        return next(iter(story.between(self._db, self._filter(False), number, number)), None)
 
     def strike(self, entry: Entry) -> None:
         story.remove(self._db, self._sitting.id, entry.number)
@@ -159,16 +159,17 @@ class StoryDesk:
 
     def export(self, format: str) -> None:
         visit, sitting = self._visit, self._sitting
-        if errands.first(self._db, game_id=sitting.id, member=self._member):
+        if export_jobs.first(self._db, game_id=sitting.id, member=self._member):
             raise Refusal(_("I am still making your last export. It will arrive shortly."))
         letter = visit.letter(Note(word_progress(0)), secret=True)
         card = mail.post_card(visit.work, letter, "export") if letter.address.chat else None
-        errands.add(
-            self._db, errands.Errand(0, sitting.id, self._member, format, card, letter.address)
+        export_jobs.add(
+            self._db,
+            export_jobs.ExportJob(0, sitting.id, self._member, format, card, letter.address),
         )
         if card is None:
-            mail.beckon(sitting, self._member)
-        visit.work.errands = True
+            mail.ask_to_open_private(sitting, self._member)
+        visit.work.export_jobs = True
 
     def reveal(self, stream: Stream) -> None:
         draft = self._visit.draft
@@ -179,10 +180,10 @@ class StoryDesk:
             raise Refusal(
                 _("Nothing has been drawn from that seed yet, so there is nothing to check.")
             )
-        renew(draft, stream, old.secret, sow(self._db, self._sitting.id, stream, first))
+        renew(draft, stream, old.secret, new_seed(self._db, self._sitting.id, stream, first))
 
-    def _shelf(self, public: bool) -> Shelf:
-        return shelf_of(self._sitting, self._member, public=public)
+    def _filter(self, public: bool) -> StoryFilter:
+        return filter_for(self._sitting, self._member, public=public)
 
 
 def word_progress(percent: int) -> Phrase:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeAlias
 
 from pbp.api.adapter import Adapter, BadSetting
-from pbp.service.courier import FIRST_RETRY, LONGEST_RETRY
+from pbp.service.outputs.courier import FIRST_RETRY, LONGEST_RETRY
 
 log = logging.getLogger(__name__)
 

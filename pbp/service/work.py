@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.game.dice import Script
 from pbp.store.address import Address, Lane
 
@@ -43,11 +43,11 @@ class Work:
     """Where new messages were addressed."""
     lanes: dict[Lane, None] = field(default_factory=dict)
     """The lanes to wake once it commits, in the order they were written to."""
-    beckoned: set[int] = field(default_factory=set)
+    asked_to_open_private: set[int] = field(default_factory=set)
     """The people whom the table has been told to open a private chat."""
     changed: set[int] = field(default_factory=set)
     """The games that now read differently."""
-    errands: bool = False
+    export_jobs: bool = False
     """It has asked for an export."""
     refused: bool = False
     """A typed command was."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, union, update
 
 from pbp.store.address import Address, Lane
-from pbp.store.schema import cards, errands, menus, outbox
+from pbp.store.schema import cards, export_jobs, menus, outbox
 
 
 class CardRow(NamedTuple):
@@ -82,7 +82,7 @@ def prune(db: Connection, before: datetime, now: datetime, most: int) -> None:
     if ids := db.scalars(old.order_by(cards.c.at).limit(most)).all():
         unused = (
             ~select(user.c.id).where(user.c.card_id == cards.c.id).exists()
-            for user in (outbox, menus, errands)
+            for user in (outbox, menus, export_jobs)
         )
         db.execute(delete(cards).where(cards.c.id.in_(ids), *unused))
         db.execute(update(cards).where(cards.c.id.in_(ids)).values(at=now))

@@ -248,8 +248,8 @@ keys = Table(
     Column("expires", Moment, index=True),
 )
 
-errands = Table(
-    "errands",
+export_jobs = Table(
+    "export_jobs",
     metadata,
     Column("id", Integer, primary_key=True),
     Column("game_id", ForeignKey("games.id"), nullable=False),
@@ -263,8 +263,8 @@ errands = Table(
     sqlite_autoincrement=True,
 )
 
-kept = Table(
-    "kept",
+page_messages = Table(
+    "page_messages",
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     Column("adapter", Text, nullable=False),

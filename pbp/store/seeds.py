@@ -39,7 +39,7 @@ def add_seed(db: Connection, game: int, seed: SeedRow) -> None:
     db.execute(insert(seeds), {"game_id": game, **seed._asdict()})
 
 
-def sow(db: Connection, game: int, stream: Stream, first: int) -> str:
+def new_seed(db: Connection, game: int, stream: Stream, first: int) -> str:
     """A new live seed in place of any other. Returns its fingerprint."""
     db.execute(update(seeds).filter_by(game_id=game, stream=stream.value).values(live=False))
     secret = secrets.token_bytes(_BYTES)

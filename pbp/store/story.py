@@ -32,7 +32,7 @@ _SIMPLE: ColumnElement[str] = literal_column("'simple'")
 
 
 @dataclass(frozen=True)
-class Shelf:
+class StoryFilter:
     """The part of a game's story that one reader may see."""
 
     game: int
@@ -87,7 +87,7 @@ def disown(db: Connection, game: int, author: int, *, posts: bool) -> None:
 
 def newest(
     db: Connection,
-    shelf: Shelf,
+    readable: StoryFilter,
     most: int,
     *,
     before: int | None = None,
@@ -95,7 +95,7 @@ def newest(
     author: int | None = None,
 ) -> list[Entry]:
     """Oldest first."""
-    wanted = select(entries.c.body).where(*shelf.visible).order_by(entries.c.number.desc())
+    wanted = select(entries.c.body).where(*readable.visible).order_by(entries.c.number.desc())
     if before is not None:
         wanted = wanted.where(entries.c.number < before)
     if kinds:
@@ -105,16 +105,16 @@ def newest(
     return [_DECODE(body) for body in reversed(db.scalars(wanted.limit(most)).all())]
 
 
-def between(db: Connection, shelf: Shelf, first: int, last: int) -> list[Entry]:
-    wanted = select(entries.c.body).where(*shelf.visible, entries.c.number.between(first, last))
+def between(db: Connection, readable: StoryFilter, first: int, last: int) -> list[Entry]:
+    wanted = select(entries.c.body).where(*readable.visible, entries.c.number.between(first, last))
     return [_DECODE(body) for body in db.scalars(wanted.order_by(entries.c.number))]
 
 
 def search(
-    db: Connection, shelf: Shelf, words: Sequence[str], most: int, before: int | None
+    db: Connection, readable: StoryFilter, words: Sequence[str], most: int, before: int | None
 ) -> list[Entry]:
     """Newest first: those in which every one of the words begins some word."""
-    wanted, tag = select(entries.c.body).where(*shelf.visible), _tag(shelf.game)
+    wanted, tag = select(entries.c.body).where(*readable.visible), _tag(readable.game)
     if before is not None:
         wanted = wanted.where(entries.c.number < before)
     words = [word[:_LONGEST_WORD] for word in words]

@@ -6,7 +6,7 @@ from string import Formatter
 
 import pytest
 
-from pbp.chat import catalog
+from pbp.chat import registry
 from pbp.chat.dispatch import lookup
 from pbp.chat.language import SOURCE, every_spelling, languages, plain, spellings_in
 from pbp.game.words import fold
@@ -14,7 +14,7 @@ from tests.support.catalogs import ROOT, source_messages, translations
 from tests.support.table import SYSTEMS
 
 MESSAGES = source_messages()
-COMMANDS = catalog.commands(SYSTEMS.values())
+COMMANDS = registry.commands(SYSTEMS.values())
 CATALOGS = [(language, domain) for language in languages()[1:] for domain in MESSAGES]
 
 
@@ -70,7 +70,7 @@ def test_every_message_is_a_literal_that_extraction_can_see():
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_command_names_are_unique_and_fit_a_platforms_menu(system):
-    commands = catalog.commands([SYSTEMS[system]])
+    commands = registry.commands([SYSTEMS[system]])
     names = [name for command in commands for name in set(map(fold, every_spelling(command.names)))]
     assert len(names) == len(set(names))
     for language in languages():

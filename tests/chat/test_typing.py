@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbp.api import Character, Check
-from pbp.chat import catalog
+from pbp.chat import registry
 from pbp.chat.language import languages, plain
 from tests.support.table import SYSTEMS
 
-COMMANDS = catalog.commands([SYSTEMS["four-suits"]])
+COMMANDS = registry.commands([SYSTEMS["four-suits"]])
 
 
 def asked(table):

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 
-from pbp.chat import catalog
+from pbp.chat import registry
 from pbp.chat.language import languages, plain
 from tests.rules.deadlands.test_foundry import chorss, rhombus
 
@@ -38,7 +38,7 @@ def commands(system):
         f"{plain(one.names, language)} {plain(one.example or '', language)}".replace(
             "Bandit", "Thug"
         ).strip()
-        for one in catalog.commands([system])
+        for one in registry.commands([system])
         for language in languages()
     ]
 

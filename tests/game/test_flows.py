@@ -4,7 +4,7 @@ import pytest
 
 from pbp.api import Record
 from pbp.game.flows import Frame, Prompt
-from pbp.game.records import decode, encode
+from pbp.game.records import decode, encode, upgrade
 from tests.support.showdown import Showdown
 from tests.support.table import SYSTEMS
 
@@ -61,12 +61,22 @@ class Purse(Record, frozen=True, tag="test.purse/2"):
     cents: int
 
 
-class OldPurse(Record, frozen=True, tag="test.purse/1"):
-    dollars: int
-
-    def upgraded(self):
-        return Purse(self.dollars * 100)
+class Saddle(Record, frozen=True, tag="test.saddle/1"):
+    purses: tuple[Purse, ...]
 
 
-def test_a_record_stored_under_an_older_version_is_upgraded_when_read():
-    assert decode(encode(OldPurse(3)), Record) == Purse(300)
+upgrade("test.purse/1", lambda old: {"$": "test.purse/2", "cents": old["dollars"] * 100})
+
+
+def test_a_record_stored_under_an_older_version_is_upgraded_wherever_it_is():
+    old = '{"$":"test.purse/1","dollars":3}'
+    assert decode(old, Record) == Purse(300)
+    assert decode(f'{{"$":"test.saddle/1","purses":[{old}]}}', Record) == Saddle((Purse(300),))
+
+
+def test_a_record_that_could_not_be_read_back_is_never_written():
+    class Forgetful(Record, frozen=True):
+        pass
+
+    with pytest.raises(TypeError, match="Forgetful"):
+        encode(Saddle((Forgetful(),)))

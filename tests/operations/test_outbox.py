@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import func, select
 
 from pbp.api import Rejected, Unreachable
-from pbp.service.waking import PRUNED_AT_ONCE
+from pbp.service.timers.waking import PRUNED_AT_ONCE
 from pbp.store import cards, outbox, schema, undelivered
 from pbp.store.address import Address
 from pbp.store.outbox import Letter

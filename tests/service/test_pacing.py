@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from pbp.api import Message, Pace, Run
 from pbp.cli.settings import open_database
-from pbp.service import mail
 from pbp.service.engine import Engine
-from pbp.service.pacing import Pacer
+from pbp.service.outputs import mail
+from pbp.service.outputs.pacing import Pacer
 from pbp.store.address import Address
 from pbp.store.outbox import Letter
 from pbp_adapters.terminal import TerminalAdapter

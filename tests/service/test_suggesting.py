@@ -6,7 +6,7 @@ from sqlalchemy import select
 from pbp.api import Access, Arg, Chat, Domain, Sender, Suggestion, Unsure, command
 from pbp.game.dice import Script, Stream, face
 from pbp.rules.four_suits import FourSuits
-from pbp.service.suggesting import suggest
+from pbp.service.inputs.suggesting import suggest
 from pbp.service.work import Work
 from pbp.store import schema
 from pbp.store.seeds import live_seeds

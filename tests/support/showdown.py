@@ -76,7 +76,7 @@ def settled(fact, scene):
 
 @api.command(_.words("command", "showdown"), _("Face off"), api.Access.DIRECTOR, api.CHARACTERS)
 def showdown(call):
-    api.start(call.draft, Facing(tuple(character.id for character in call[api.CHARACTERS])))
+    api.start_flow(call.draft, Facing(tuple(character.id for character in call[api.CHARACTERS])))
 
 
 class Showdown(api.RuleSystem):

@@ -19,7 +19,7 @@ from pbp.game.dice import Stream
 from pbp.game.events import replay
 from pbp.store import games, story, timers
 from pbp.store.schema import seeds
-from pbp.store.story import Shelf
+from pbp.store.story import StoryFilter
 from pbp_adapters.terminal import TerminalAdapter
 
 START = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -142,8 +142,8 @@ class Table:
 
     @property
     def story(self):
-        shelf = Shelf(self.game.id, None)
-        return self.database.run_blocking(lambda db: story.newest(db, shelf, 10_000))
+        readable = StoryFilter(self.game.id, None)
+        return self.database.run_blocking(lambda db: story.newest(db, readable, 10_000))
 
     def export(self, format):
         """The operator's."""

@@ -7,7 +7,8 @@ from typing import Any
 
 import discord
 
-from pbp.api import CommandMenu, Domain, Phrase, Suggestion, fold, plain
+from pbp.api import CommandMenu, Domain, Phrase, Suggestion, plain
+from pbp.api.provisional import fold
 from pbp_adapters.backoff import Backoff
 from pbp_adapters.discord.errors import describe, is_passing, wait_asked
 from pbp_adapters.discord.markdown import clip

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pbp.api import CommandMenu, fold
+from pbp.api import CommandMenu
+from pbp.api.provisional import fold
 
 # The name must end its word, so that "!Ayuda!" is a cry and no command.
 _TYPED = re.compile(r"^([ \t]*)!(?=[^\W\d_]\w*(?:\s|$))", re.MULTILINE)

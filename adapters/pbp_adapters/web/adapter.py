@@ -6,18 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Self
 
-from pbp.api import (
-    Adapter,
-    Asgi,
-    BadSetting,
-    Delivery,
-    Host,
-    Outgoing,
-    Phrase,
-    lines,
-    plain,
-    supported,
-)
+from pbp.api import Adapter, Asgi, BadSetting, Delivery, Host, Outgoing, Phrase, lines, plain
+from pbp.api.provisional import supported
 from pbp_adapters.web.wording import _
 
 

@@ -4,7 +4,8 @@ from functools import cache, partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pbp.api import Style, View, listed, plain
+from pbp.api import Style, listed, plain
+from pbp.api.provisional import View
 from pbp_adapters.web.wording import ANYONE, DIRECTING, JOINING, KEEPING, PLAYING, WORDS, _
 
 _TEMPLATES = Environment(

@@ -13,7 +13,8 @@ from urllib.parse import quote
 from starlette.datastructures import UploadFile
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from pbp.api import Chat, File, Phrase, Pressed, Quoted, Toast, View, spaced
+from pbp.api import Chat, File, Phrase, Pressed, Quoted, Toast, spaced
+from pbp.api.provisional import View
 from pbp_adapters.web.demo import is_demo
 from pbp_adapters.web.guard import Refused
 from pbp_adapters.web.pages import table_values

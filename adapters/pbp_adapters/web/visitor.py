@@ -10,7 +10,8 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from pbp.api import Chat, Guest, Host, Said, Sender, Toast, supported
+from pbp.api import Chat, Host, Said, Sender, Toast
+from pbp.api.provisional import Guest, supported
 from pbp_adapters.web.guard import CSRF, Guard, Refused
 from pbp_adapters.web.pages import render
 from pbp_adapters.web.wording import _

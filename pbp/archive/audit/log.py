@@ -1,7 +1,7 @@
 """An event as any export has it, and what is found in it."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -9,11 +9,10 @@ from msgspec import Raw, Struct
 from pbp.archive.json_writer import is_a
 from pbp.game.checks.check import label_of
 from pbp.game.dice import Draw
-from pbp.game.records import Moment, decode
+from pbp.game.records import Fields, Moment, decode
 from pbp.game.text import Phrase, _, dotted, joined
 
 T = TypeVar("T")
-Fields: TypeAlias = dict[str, Any]
 
 FAULTS = (
     ValueError,

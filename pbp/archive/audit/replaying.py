@@ -96,6 +96,8 @@ class Past:
 
     def state_for(self, rolled: CheckRolled, event: Logged) -> State | None:
         """The log has no state within an event, so one at either end must give the same terms."""
+        if rolled.revision != self._rules.revision:
+            return None
         self._documents, self._unread = _changed(self._documents, self._unread), {}
         for changes in ({}, event.changes):
             state = State(self._rules, _changed(self._documents, changes))

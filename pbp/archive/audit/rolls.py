@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pbp.archive.audit.draws import is_withheld
-from pbp.archive.audit.log import Fields, Logged, Report, revived, title_of
+from pbp.archive.audit.log import Logged, Report, revived, title_of
 from pbp.archive.audit.replaying import Past, draws_of_check, draws_of_free_roll
 from pbp.archive.json_writer import is_a
 from pbp.game.checks.flow import CheckRolled
 from pbp.game.checks.group import ContestSettled
 from pbp.game.dice import Draw, Stream
 from pbp.game.notation import DiceRolled
+from pbp.game.records import Fields
 from pbp.game.rules import Rules
 from pbp.game.text import _
 
@@ -59,7 +60,9 @@ class Rolls:
             self._within(fact, event)
         if is_a(fact, "check.contest-settled") and self._rules:
             contest = revived(fact, ContestSettled)
-            if self._rules.winner(*(one.roll for one in contest.rolls)) != contest.winner:
+            same_rules = all(one.revision == self._rules.revision for one in contest.rolls)
+            winner = self._rules.winner(*(one.roll for one in contest.rolls))
+            if same_rules and winner != contest.winner:
                 self._held(None, event)
         return None
 

@@ -4,14 +4,15 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from pbp.archive.audit.log import FAULTS, Fields, Logged, Report, revived, title_of
+from pbp.archive.audit.log import FAULTS, Logged, Report, revived, title_of
 from pbp.archive.json_writer import is_a
 from pbp.chat.language import languages, plain
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.views.dice import word_roll
 from pbp.chat.views.results import DIE
 from pbp.game.checks.check import Roll
 from pbp.game.notation import DiceRolled
+from pbp.game.records import Fields
 from pbp.game.story import Entry, EntryKind
 from pbp.game.text import _
 
@@ -39,7 +40,7 @@ class Told:
         self._wordings: dict[int, list[_Wording]] = {}
         """By event. An entry is in whichever language the game had at the time."""
         self._unworded: dict[int, list[str]] = {}
-        """By event, the titles of the checks that the file has too little of to word."""
+        """By event, the titles of the checks that cannot be worded as they were then."""
 
     def take(self, event: Logged) -> None:
         for fact in event.facts:
@@ -67,7 +68,8 @@ class Told:
             )
 
     def _check(self, fact: Fields, event: int) -> None:
-        if self._system is None or not (self._whole or "$" in fact["roll"]):
+        same_rules = self._system is not None and fact.get("revision", 1) == self._system.revision
+        if not (self._system and same_rules and (self._whole or "$" in fact["roll"])):
             self._unworded.setdefault(event, []).append(title_of(fact))
             return
         roll = revived(fact["roll"], Roll)

@@ -60,7 +60,7 @@ def read_request(text: str, call: Call, *, opposed: bool = False) -> Request:
         except Unsure as unsure:
             raise unsure.after(f"{request} vs ") from None
         return read_request(f"{replace(request, rival=rival)} {text}", call)
-    if request.rival and not request.rival_skill and call.invocation.guided and not text.strip():
+    if request.rival and not request.rival_skill and call.guided and not text.strip():
         usual = map(of_term, call.draft.rules.usual_skills(call.draft, request.rival))
         question = _("Which skill does {name} use?", name=request.rival.name)
         raise Unsure(question, [(one.label, f"{request} {one.handle}") for one in usual])
@@ -131,7 +131,7 @@ def _which_skill(request: Request, text: str, call: Call) -> Unsure:
 def _doubt_difficulty(request: Request, text: str, call: Call) -> None:
     """Asks rather than let a misplaced or misspelt difficulty pass as part of the reason."""
     levels, (word, rest) = _difficulties(call), first_word(text)
-    if (call.invocation.guided and not word) or (word.isdigit() and not rest.strip()):
+    if (call.guided and not word) or (word.isdigit() and not rest.strip()):
         after = text if not word else ""
         raise Unsure(
             _("How hard is it?"), [(one.label, f"{request} {one.handle} {after}") for one in levels]

@@ -50,7 +50,7 @@ def sheet_arg(*, npc: bool) -> Arg[Written]:
         skills = [of_term(replace(term, hints=())) for term in stats]
         text, gear = _without_gear(text, call) if npc else (text, ())
         written = replace(_parse(_in_order(text, skills), skills, npc=npc), gear=gear)
-        asking = call.invocation.guided and call.scene.system.next_level(call.draft, written.levels)
+        asking = call.guided and call.scene.system.next_level(call.draft, written.levels)
         if asking:
             skill, levels = asking
             question = _("What level in {skill}?", skill=label(skill))

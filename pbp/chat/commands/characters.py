@@ -15,7 +15,7 @@ from pbp.chat.args.cast import (
 )
 from pbp.chat.args.sheets import Written, sheet_arg
 from pbp.chat.command import ALWAYS, Access, Arg, Call, Unsure, command
-from pbp.chat.notes import Button, Invoke, Note
+from pbp.chat.notes import Button, Invoke, Note, grid
 from pbp.chat.pictures.picture import Picture
 from pbp.chat.pictures.sheet import draw_heading
 from pbp.chat.views.characters import word_sheet
@@ -26,12 +26,16 @@ from pbp.game.records import Record
 from pbp.game.text import Phrase, Refusal, _
 from pbp.game.words import fold
 
+_BY_HAND = "#hand"
 _PLAYER_SHEET = sheet_arg(npc=False)
 _NPC_SHEET = sheet_arg(npc=True)
 
 
-def _read_own_sheet(text: str, call: Call) -> tuple[Written, str]:
-    """A short name for a character that the sender may change could mean either."""
+def _read_own_sheet(text: str, call: Call) -> tuple[Written | None, str]:
+    """None offers the rule system's ways in. A short name may be new, or a known character's."""
+    if not (text or call.guided) and call.scene.system.ways_to_join:
+        return None, ""
+    text = text.removeprefix(_BY_HAND)
     written, rest = _PLAYER_SHEET.read(text, call)
     found = None if written.quoted else find_cast(written.name, call)
     if found and not found.rest and not characters.named(call.draft, written.name):
@@ -67,19 +71,25 @@ _GENDER = keyword(
     example=_("Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"),
     featured=True,
 )
-def character(call: Call) -> None:
+def character(call: Call) -> Note | None:
     written = call[_OWN_SHEET]
+    if written is None:
+        ways = [Button(label, Invoke(name)) for label, name in call.scene.system.ways_to_join]
+        by_hand = Button(_("Choose each level myself"), Invoke("character", _BY_HAND))
+        return Note(_("How do you want to make your character?"), grid([*ways, by_hand], 1))
     existing = characters.named(call.draft, written.name)
     if existing and (existing.owner == call.member or call.directs):
         _rewrite(call, [existing], written)
-        return
-    join(call, written.name, call.draft.rules.sheet(call.draft, written.levels, None, npc=False))
+    else:
+        sheet = call.draft.rules.sheet(call.draft, written.levels, None, npc=False)
+        join(call, written.name, sheet)
+    return None
 
 
 def join(call: Call, name: str, sheet: Record) -> Character:
     """Brings the sender into the game with a new character."""
     made = characters.make(call.draft, name, sheet, owner=call.member)
-    flows.start(call.draft, Outfitting(made.id))
+    flows.start_flow(call.draft, Outfitting(made.id))
     call.desk.pick_game(call.seat.game)
     return made
 
@@ -173,7 +183,7 @@ def _ensure_may_see(call: Call, shown: Character) -> None:
 def _show(call: Call, shown: Character, note: Note) -> Note | None:
     if not shown.npc:
         return note
-    call.desk.confide(note)
+    call.confide(note)
     return None
 
 

@@ -75,14 +75,14 @@ def _ask(call: Call, cast: list[Character], request: Request, *, secret: bool = 
     if rival is not None and (len(cast) > 1 or cast[0] == rival):
         raise Refusal(_("An opposed check needs two different characters."))
     difficulty = draft.rules.difficulty(draft, request.difficulty)
-    if difficulty and difficulty.secret and not (call.private or call.desk.unseen or secret):
-        call.desk.confide(Note(TYPED_IN_PUBLIC))
+    if difficulty and difficulty.secret and not (call.private or call.unseen or secret):
+        call.confide(Note(TYPED_IN_PUBLIC))
     terms = (request.skill, request.difficulty, request.whole_reason, request.options)
     checks = [Check(0, one.id, *terms, against=rival.id if rival else None) for one in cast]
     if rival is not None:
         skill = request.rival_skill or request.skill
         reason = request.reason if request.rival_skill else request.whole_reason
         checks.append(Check(0, rival.id, skill, request.difficulty, reason, against=cast[0].id))
-    flows.start(
+    flows.start_flow(
         draft, Together(numbered(draft, checks, every=bool(rival), secret=secret), bool(rival))
     )

@@ -18,9 +18,9 @@ from pbp.chat.command import (
 from pbp.chat.language import languages
 from pbp.chat.matching import Candidate, find
 from pbp.chat.notes import Button, Invoke, Note
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.scene import label
 from pbp.chat.showing import first_post, is_secret
-from pbp.chat.system import RuleSystem
 from pbp.chat.views.games import language_name
 from pbp.game import limits, table, undo
 from pbp.game.characters import members

@@ -104,8 +104,8 @@ def note(call: Call) -> Note | None:
         story.show(lines(spaced("📝", bold(byline)), call[_TEXT]), recorded=True)
     if shared:
         return Note(_("Noted, for everyone. See /notes."), fleeting=True)
-    warning = None if call.personal or call.desk.unseen else TYPED_IN_PUBLIC
-    call.desk.confide(Note(lines(_("Noted, for you alone. See /notes."), warning)))
+    warning = None if call.personal or call.unseen else TYPED_IN_PUBLIC
+    call.confide(Note(lines(_("Noted, for you alone. See /notes."), warning)))
     return NO_REPLY if call.personal else None
 
 
@@ -153,7 +153,7 @@ def recap(call: Call) -> Note | None:
     )
     if public or call.personal:
         return Note(text, debts.buttons)
-    call.desk.confide(Note(text, debts.buttons))
+    call.confide(Note(text, debts.buttons))
     return None
 
 

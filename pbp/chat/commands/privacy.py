@@ -105,5 +105,5 @@ def forget(call: Call) -> Note:
     )
     if call.member in members(draft) and not last_of_an_ended_game:
         table.leave(draft, call.member)
-    call.desk.doors.forget(posts=call[_POSTS_TOO])
+    call.desk.accounts.forget(posts=call[_POSTS_TOO])
     return Note(_("Done. This game no longer holds your name or id, until you write in it again."))

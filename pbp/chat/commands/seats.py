@@ -63,7 +63,7 @@ def leave(call: Call) -> None:
 def remove(call: Call) -> Note | None:
     name = call.scene.name(call[PERSON])
     if call[PERSON] not in members(call.draft):
-        if call.desk.doors.shut_out(call[PERSON]):
+        if call.desk.accounts.shut_out(call[PERSON]):
             return Note(_("{name} can no longer read this table.", name=name))
         raise Refusal(_("{name} is not in the game.", name=name))
     table.leave(call.draft, call[PERSON], removed_by=call.member)

@@ -84,7 +84,7 @@ def _bring(call: Call, draft: Draft, entries: Sequence[SheetEntry]) -> list[Char
         if entry.gear and call.directs:
             characters.gain(draft, made, [options[id] for id in entry.gear])
         elif not made.npc:
-            flows.start(draft, Outfitting(made.id, tuple(entry.gear)))
+            flows.start_flow(draft, Outfitting(made.id, tuple(entry.gear)))
         return made
 
     return each(entries, bring, lambda entry: entry.place)

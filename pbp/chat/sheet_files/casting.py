@@ -1,7 +1,7 @@
 """Makes the characters of a file."""
 
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.sheet_files.entry import SheetEntry
-from pbp.chat.system import RuleSystem
 from pbp.game import characters
 from pbp.game.characters import Character
 from pbp.game.draft import Draft

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from pbp.chat.rule_system import RuleSystem
 from pbp.chat.sheet_files.entry import Reading, SheetEntry, at, each, ensure_few, quoted
 from pbp.chat.sheet_files.vocabulary import Vocabulary, read_list, read_npc
-from pbp.chat.system import RuleSystem
 from pbp.game import limits
 from pbp.game.text import Phrase, Refusal, _
 from pbp.game.words import fold

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import TypeAlias
 
 from pbp.chat.language import every_spelling
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.game import limits
 from pbp.game.options import Option, Source
 from pbp.game.state import State

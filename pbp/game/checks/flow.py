@@ -49,6 +49,8 @@ class CheckRolled(CheckFact, frozen=True, tag="check.rolled/1"):
     burdens: tuple[tuple[Name, int], ...] = ()
     struck: tuple[Option, ...] = ()
     refused_skill: str | None = None
+    revision: int = 1
+    """Of the rules that it was rolled by."""
 
 
 class Checking(Flow, frozen=True, tag="check.checking/1"):
@@ -167,6 +169,7 @@ def _roll(draft: Draft, check: Check, approval: Approval) -> Wait | Done:
         struck=tuple(option for option in asked.options if option not in granted.options),
         refused_skill=None if granted.skill else asked.skill,
         roll=draft.rules.roll(draft, tried),
+        revision=draft.rules.revision,
     )
     draft.drop(check)
     draft.tell(rolled)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbp.api import Character, Draft, Fact, Name, Refusal, update
+from pbp.api import Character, Draft, Fact, Name, Refusal, update_sheet
 from pbp.rules.deadlands.dice import MOST_DICE, SIDES, Pool
 from pbp.rules.deadlands.sheet import Sheet, knack, sheet_of, skill_term
 from pbp.rules.deadlands.skills import TRAITS, aptitude_of
@@ -68,7 +68,7 @@ def advance(draft: Draft, character: Character, skill: str, way: str) -> None:
         )
     old, new = sheet_of(character), step.sheet
     allowance = old.allowance + (old.points - old.points_spent) - (new.points - new.points_spent)
-    update(draft, character, replace(new, bounty=bounty - step.cost, allowance=allowance))
+    update_sheet(draft, character, replace(new, bounty=bounty - step.cost, allowance=allowance))
     skill = skill if skill in (*TRAITS, *new.aptitudes) else aptitude_of(skill)
     name, pool = skill_term(new, skill).name, knack(new, skill).pool
     draft.tell(Advanced(character.name, name, pool, step.cost, bounty - step.cost))
@@ -76,5 +76,5 @@ def advance(draft: Draft, character: Character, skill: str, way: str) -> None:
 
 def add_bounty(draft: Draft, character: Character, points: int) -> None:
     sheet = sheet_of(character)
-    update(draft, character, replace(sheet, bounty=max(sheet.bounty + points, 0)))
+    update_sheet(draft, character, replace(sheet, bounty=max(sheet.bounty + points, 0)))
     draft.tell(BountyChanged(character.name, max(sheet.bounty + points, 0)))

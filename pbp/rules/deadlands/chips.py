@@ -8,7 +8,7 @@ from itertools import combinations
 import msgspec
 from msgspec.structs import replace
 
-from pbp.api import Character, Document, Draft, Fact, Refusal, State, update
+from pbp.api import Character, Document, Draft, Fact, Refusal, State, update_sheet
 from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import sheet_of
 from pbp.rules.deadlands.wording import _
@@ -136,4 +136,4 @@ def _hold(draft: Draft, character: Character | None, chips: Sequence[str], *, bo
         draft.put(Marshal(0, tuple(chips)))
         return
     sheet = sheet_of(draft.get(Character, character.id))
-    update(draft, character, replace(sheet, chips=tuple(chips), bounty=sheet.bounty + bounty))
+    update_sheet(draft, character, replace(sheet, chips=tuple(chips), bounty=sheet.bounty + bounty))

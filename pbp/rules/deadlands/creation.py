@@ -17,8 +17,8 @@ from pbp.api import (
     Refusal,
     Results,
     Wait,
-    set_sheet,
 )
+from pbp.api.provisional import set_sheet
 from pbp.rules.deadlands.cards import DECK, JOKERS, RANKS, SUITS
 from pbp.rules.deadlands.dice import Pool
 from pbp.rules.deadlands.sheet import Sheet, new_sheet, sheet_of

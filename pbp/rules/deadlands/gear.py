@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from pbp.api import Character, Draft, Option, Source, State, Term, update
+from pbp.api import Character, Draft, Option, Source, State, Term, update_sheet
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.setting import FISTS, Area, Armor, Setting, Weapon, setting_of
 from pbp.rules.deadlands.sheet import current, sheet_of
@@ -52,13 +52,15 @@ def bullets_in(state: State, character: Character, weapon: str) -> int:
 def change_bullets(draft: Draft, character: Character, weapon: str, by: int) -> None:
     sheet = sheet_of(current(draft, character))
     fired = {**sheet.fired, weapon: sheet.fired.get(weapon, 0) - by}
-    update(draft, character, replace(sheet, fired={id: n for id, n in fired.items() if n > 0}))
+    update_sheet(
+        draft, character, replace(sheet, fired={id: n for id, n in fired.items() if n > 0})
+    )
 
 
 def take_in_hand(draft: Draft, character: Character, weapon: str) -> None:
     sheet = sheet_of(current(draft, character))
     position = sheet.position.marked(Flag.HOLSTERED, Flag.DROPPED, on=False)
-    update(draft, character, replace(sheet, weapon=weapon, position=position))
+    update_sheet(draft, character, replace(sheet, weapon=weapon, position=position))
 
 
 def armor_over(state: State, character: Character, area: Area) -> tuple[int, int]:

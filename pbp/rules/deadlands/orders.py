@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pbp.api import Character, Draft, Fact, update
+from pbp.api import Character, Draft, Fact, update_sheet
 from pbp.rules.deadlands.sheet import sheet_of
 
 ASK, NEVER = "ask", "never"
@@ -39,6 +39,6 @@ def order_of(character: Character, order: str) -> str:
 def give_order(draft: Draft, characters: Sequence[Character], order: str, value: str) -> None:
     for character in characters:
         sheet = sheet_of(character)
-        update(draft, character, replace(sheet, orders={**sheet.orders, order: value}))
+        update_sheet(draft, character, replace(sheet, orders={**sheet.orders, order: value}))
     names = tuple(character.name for character in characters)
     draft.tell(OrderGiven(names, order, value, any(one.npc for one in characters)))

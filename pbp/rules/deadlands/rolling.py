@@ -16,7 +16,6 @@ from pbp.api import (
     Draft,
     Fact,
     Flow,
-    InTurn,
     Nested,
     Option,
     Phrase,
@@ -26,8 +25,9 @@ from pbp.api import (
     State,
     Wait,
     check_number,
-    start,
+    start_flow,
 )
+from pbp.api.provisional import InTurn
 from pbp.rules.deadlands.beats import Subject
 from pbp.rules.deadlands.dice import Pool, Throw
 from pbp.rules.deadlands.health import Fate, Health
@@ -185,4 +185,4 @@ class Resolving(Flow, frozen=True, tag="deadlands.resolving/1"):
 
 
 def resolve(draft: Draft, *flows: Flow) -> None:
-    start(draft, Resolving(InTurn(flows)))
+    start_flow(draft, Resolving(InTurn(flows)))

@@ -8,24 +8,21 @@ from msgspec.structs import replace
 
 from pbp.api import (
     NO_SUCH_CHOICE,
-    Asking,
     Character,
     Check,
     CheckRolled,
-    ContestSettled,
     Document,
     Done,
     Draft,
     Flow,
-    InTurn,
     Question,
     Refusal,
     Results,
     State,
     Wait,
-    asking,
-    start,
+    start_flow,
 )
+from pbp.api.provisional import Asking, ContestSettled, InTurn, asking
 from pbp.rules.deadlands.cards import Deck
 from pbp.rules.deadlands.chips import Colour
 from pbp.rules.deadlands.dice import Outcome, Throw
@@ -147,7 +144,7 @@ def keep_offering(draft: Draft) -> None:
         if recent.id not in offered and usable(draft, recent):
             failed = recent.rolled.roll.outcome == Outcome.FAILURE
             if failed or check.contest or not draft.get(Character, check.character).npc:
-                start(draft, Asking(Chance(recent.id), check.character, owed=False))
+                start_flow(draft, Asking(Chance(recent.id), check.character, owed=False))
 
 
 def close_all(draft: Draft) -> None:

@@ -6,7 +6,8 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec import Meta
 
-from pbp.api import Part, State, TomlFile, TomlName, house_text, parse_setting
+from pbp.api import State
+from pbp.api.provisional import Part, TomlFile, TomlName, house_text, parse_setting
 from pbp.rules.deadlands.skills import SKILLS
 from pbp.rules.deadlands.wording import _
 

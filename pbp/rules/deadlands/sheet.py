@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbp.api import Character, Draft, Phrase, Record, Refusal, State, Term, as_name, update
+from pbp.api import Character, Draft, Phrase, Record, Refusal, State, Term, as_name, update_sheet
 from pbp.rules.deadlands.dice import MOST_DICE, Pool, read_pool
 from pbp.rules.deadlands.health import Fate, Health
 from pbp.rules.deadlands.position import Flag, Position
@@ -127,11 +127,11 @@ def is_up(character: Character) -> bool:
 
 
 def set_health(draft: Draft, character: Character, health: Health) -> None:
-    update(draft, character, replace(sheet_of(current(draft, character)), health=health))
+    update_sheet(draft, character, replace(sheet_of(current(draft, character)), health=health))
 
 
 def set_position(draft: Draft, character: Character, position: Position) -> None:
-    update(draft, character, replace(sheet_of(current(draft, character)), position=position))
+    update_sheet(draft, character, replace(sheet_of(current(draft, character)), position=position))
 
 
 def mark(draft: Draft, character: Character, *flags: Flag, on: bool = True) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from typing import Any
 
-from pbp.api import Term, fold
+from pbp.api import Term
+from pbp.api.provisional import fold
 
 _FORMS = ("{} {}", "{}: {}", "{} ({})", "{} con {}")
 

@@ -18,18 +18,16 @@ from pbp.api import (
     Name,
     Option,
     Phrase,
-    Picture,
     Record,
     Roll,
     RuleSystem,
     Scene,
-    SheetEntry,
     State,
     Term,
     as_name,
     dotted,
-    take_setting,
 )
+from pbp.api.provisional import Picture, SheetEntry, take_setting
 from pbp.rules.deadlands import calculator, dice, second_chance, targets
 from pbp.rules.deadlands.body.healing import ask_about_bleeding, healing_alarms
 from pbp.rules.deadlands.cards import Deck

@@ -21,8 +21,8 @@ from pbp.api import (
     Wait,
     as_name,
     check_number,
-    gain,
 )
+from pbp.api.provisional import gain
 from pbp.rules.four_suits import terms, wounds
 from pbp.rules.four_suits.fight import Action, Fight
 from pbp.rules.four_suits.odds import Outcome

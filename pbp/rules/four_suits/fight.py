@@ -7,10 +7,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbp.api import (
-    DONE,
     NO_SUCH_CHOICE,
     Aside,
-    Asking,
     Character,
     Check,
     Document,
@@ -21,14 +19,9 @@ from pbp.api import (
     Record,
     Refusal,
     State,
-    Turn,
-    asking,
-    hold,
-    is_away,
-    reveal,
-    start,
-    withdraw_turns,
+    start_flow,
 )
+from pbp.api.provisional import DONE, Asking, Turn, asking, hold, is_away, reveal, withdraw_turns
 from pbp.rules.four_suits.sheet import health_of
 
 DODGE, GO_ON, STOP = "dodge", "on", "stop"
@@ -160,12 +153,12 @@ def keep_going(draft: Draft) -> None:
         return
     if is_decided(draft):
         if not asking(draft, Lull):
-            start(draft, Asking(Lull()))
+            start_flow(draft, Asking(Lull()))
         return
     asked = {act.character for _prompt, act in asking(draft, Act)}
     for who in dict.fromkeys(None if one.player is None else one.id for one in due(draft)):
         if who not in asked:
-            start(draft, Asking(Act(who, fight.round), who))
+            start_flow(draft, Asking(Act(who, fight.round), who))
     if fight.acted and not yet_to_act(draft):
         draft.put(replace(fight, round=fight.round + 1, acted=()))
         draft.tell(RoundBegan(fight.round + 1))

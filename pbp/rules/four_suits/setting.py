@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from pbp.api import Part, State, TomlName, house_text, parse_setting
+from pbp.api import State
+from pbp.api.provisional import Part, TomlName, house_text, parse_setting
 
 SHIPPED = ("wild-weird-west", "generic")
 

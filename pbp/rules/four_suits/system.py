@@ -15,7 +15,6 @@ from pbp.api import (
     Name,
     Option,
     Phrase,
-    Picture,
     Record,
     Roll,
     RuleSystem,
@@ -23,8 +22,8 @@ from pbp.api import (
     State,
     Term,
     as_name,
-    take_setting,
 )
+from pbp.api.provisional import Picture, take_setting
 from pbp.rules.four_suits import attacks, calculator, checks, fight, house_setting, terms, wounds
 from pbp.rules.four_suits.commands.attack import attack
 from pbp.rules.four_suits.commands.fight import dodge

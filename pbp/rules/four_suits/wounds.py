@@ -25,12 +25,12 @@ from pbp.api import (
     State,
     Wait,
     as_name,
-    asking,
     check_number,
-    start,
+    start_flow,
     story_time,
-    update,
+    update_sheet,
 )
+from pbp.api.provisional import asking
 from pbp.rules.four_suits.fight import Action
 from pbp.rules.four_suits.health import Fate, Health
 from pbp.rules.four_suits.odds import Outcome
@@ -71,7 +71,7 @@ class RiskWaived(HealthFact, frozen=True, tag="four-suits.risk-waived/1"):
 
 
 def set_health(draft: Draft, character: Character, health: Health) -> Character:
-    return update(
+    return update_sheet(
         draft, character, replace(sheet_of(draft.get(Character, character.id)), health=health)
     )
 
@@ -85,7 +85,7 @@ def hurt(draft: Draft, character: Character, levels: int, kind: Kind, label: str
     if health.fate is Fate.DYING and character.npc:
         health = replace(health, fate=Fate.DEAD)
     elif health.fate is Fate.DYING:
-        start(draft, Dying(character.id))
+        start_flow(draft, Dying(character.id))
     draft.tell(Hurt(set_health(draft, character, health), levels, kind, label))
 
 

@@ -10,7 +10,8 @@ import pytest
 
 from benchmarks.bare import MARSHAL_SEAT, Bare
 from benchmarks.waits import waits_by_round
-from pbp.api import Asking, Character, Prompt, Refusal, gain, lines, plain
+from pbp.api import Character, Prompt, Refusal, lines, plain
+from pbp.api.provisional import Asking, gain
 from pbp.chat.showing import card_of, posts_of
 from pbp.game import schedule, table
 from pbp.game.events import Event

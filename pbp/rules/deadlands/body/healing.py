@@ -10,9 +10,7 @@ from msgspec.structs import replace
 from pbp.api import (
     NO_SUCH_CHOICE,
     Alarm,
-    Asking,
     Character,
-    Clock,
     Done,
     Draft,
     Flow,
@@ -20,11 +18,10 @@ from pbp.api import (
     Refusal,
     Results,
     State,
-    asking,
-    start,
+    start_flow,
     story_time,
-    under_way,
 )
+from pbp.api.provisional import Asking, Clock, asking, under_way
 from pbp.rules.deadlands.beats import Beat, Subject, narrate
 from pbp.rules.deadlands.body.wind import change_wind, lower_wound
 from pbp.rules.deadlands.cards import POSSE, Deck
@@ -165,4 +162,4 @@ class Staunch(Question, frozen=True, tag="deadlands.staunch/1"):
 
 def ask_about_bleeding(draft: Draft) -> None:
     if bleeders(draft) and not asking(draft, Staunch) and not under_way(draft, Resolving):
-        start(draft, Asking(Staunch(), director=True))
+        start_flow(draft, Asking(Staunch(), director=True))

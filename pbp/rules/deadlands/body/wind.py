@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from pbp.api import (
     NO_SUCH_CHOICE,
-    Asking,
     Character,
     Done,
     Draft,
     Fact,
     Question,
     Refusal,
-    start,
+    start_flow,
     story_time,
 )
+from pbp.api.provisional import Asking
 from pbp.rules.deadlands.beats import Beat, Subject, narrate
 from pbp.rules.deadlands.dice import Chain
 from pbp.rules.deadlands.health import AREAS, CRITICAL, MAIMED, VITALS, Fate
@@ -102,7 +102,7 @@ def kill(draft: Draft, character: Character) -> None:
         set_health(draft, character, replace(health, fate=fate, perils=(), stunned=False))
         narrate(draft, character, Beat.DIES if character.npc else Beat.DYING)
         if fate is Fate.DYING:
-            start(draft, Asking(Mortal(character.id), character.id, director=True))
+            start_flow(draft, Asking(Mortal(character.id), character.id, director=True))
 
 
 def revive(draft: Draft, character: Character) -> None:

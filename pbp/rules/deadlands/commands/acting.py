@@ -6,7 +6,6 @@ from pbp.api import (
     PLAYING,
     Access,
     Arg,
-    AsOne,
     Call,
     Character,
     Check,
@@ -16,16 +15,19 @@ from pbp.api import (
     Refusal,
     Unsure,
     as_name,
-    asking,
     command,
+    spaced,
+    start_flow,
+)
+from pbp.api.provisional import (
+    AsOne,
+    asking,
     ensure_plays,
     find,
     numbered,
     of_term,
     respond,
     reveal,
-    spaced,
-    start,
 )
 from pbp.rules.deadlands.body.medicine import treatments
 from pbp.rules.deadlands.commands.deeds import DeedLine, read_deed
@@ -146,7 +148,7 @@ def _do_now(call: Call, line: DeedLine) -> None:
     if checks:
         first, *others = numbered(draft, checks)
         written = () if call.directs else line.options
-        start(draft, AsOne(Checking(first, written=written), tuple(others)))
+        start_flow(draft, AsOne(Checking(first, written=written), tuple(others)))
 
 
 def _checks(call: Call, actor: Character, deed: Deed) -> list[Check]:

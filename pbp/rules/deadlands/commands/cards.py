@@ -13,14 +13,11 @@ from pbp.api import (
     Phrase,
     Refusal,
     Unsure,
-    after_word,
     command,
     dotted,
-    handle,
-    is_word,
     lines,
-    read_character,
 )
+from pbp.api.provisional import after_word, handle, is_word, read_character
 from pbp.rules.deadlands.beats import Subject
 from pbp.rules.deadlands.cards import (
     BLACK_JOKER,
@@ -93,8 +90,8 @@ def cards(call: Call) -> None:
     draft, change = call.draft, call[_CHANGE]
     if change is not None:
         _change(draft, *change)
-        if change.card and not (call.personal or call.desk.unseen):
-            call.desk.confide(
+        if change.card and not (call.personal or call.unseen):
+            call.confide(
                 Note(_("⚠️ The table could read that card. Next time, send it in private."))
             )
         return
@@ -103,7 +100,7 @@ def cards(call: Call) -> None:
         raise Refusal(_("You hold no cards. They are dealt in a fight or a duel."))
     hands = (dotted(one.name, word_hand(hand_of(draft, one))) for one in holders)
     picture = draw_hands([(one.name, hand_of(draft, one)) for one in holders], call.language)
-    call.desk.confide(Note(lines(*hands), file=picture))
+    call.confide(Note(lines(*hands), file=picture))
 
 
 def _change(draft: Draft, character: Character, card: str, given: bool) -> None:

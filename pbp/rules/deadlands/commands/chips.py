@@ -4,10 +4,8 @@ import re
 from collections.abc import Sequence
 
 from pbp.api import (
-    BY,
     CHARACTER,
     CHARACTERS,
-    OWN_FIRST,
     PLAYING,
     Access,
     Arg,
@@ -20,16 +18,20 @@ from pbp.api import (
     Question,
     Refusal,
     Unsure,
-    after_word,
-    asking,
     command,
     dotted,
+    joined,
+    lines,
+)
+from pbp.api.provisional import (
+    BY,
+    OWN_FIRST,
+    after_word,
+    asking,
     ensure_plays,
     find_cast,
     free_text,
-    joined,
     keyword,
-    lines,
     played_by,
     read_character,
     respond,

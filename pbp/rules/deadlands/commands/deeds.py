@@ -4,18 +4,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from pbp.api import (
-    ActionLine,
-    Call,
-    Character,
-    Option,
-    Refusal,
-    Source,
-    State,
-    Term,
-    Unsure,
-    read_circumstances,
-)
+from pbp.api import Call, Character, Option, Refusal, Source, State, Term, Unsure
+from pbp.api.provisional import ActionLine, read_circumstances
 from pbp.rules.deadlands.body.medicine import ailments
 from pbp.rules.deadlands.commands.parts import own_characters, take_count, take_yards
 from pbp.rules.deadlands.fight.declaring import ARMED, TARGETED, must_declare
@@ -101,7 +91,7 @@ def read_deed(verb: Verb, text: str, call: Call, skill: str = "") -> DeedLine:
     line = DeedLine(
         [Term(id, weapon.name, weapon.aliases) for id, weapon in weapons],
         MANNER_WORDS if verb is Verb.ATTACK else GAIT_WORDS if moving else {},
-        call.invocation.guided,
+        call.guided,
         targeted=verb in TARGETED,
         verb=verb,
         skill=skill,

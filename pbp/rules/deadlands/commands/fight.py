@@ -4,23 +4,15 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from pbp.api import (
+from pbp.api import CHARACTERS, PLAYING, Access, Arg, Call, Character, Refusal, Unsure, command
+from pbp.api.provisional import (
     ALL,
     AND,
-    CHARACTERS,
     END,
-    PLAYING,
     VERSUS,
-    Access,
-    Arg,
-    Call,
-    Character,
-    Refusal,
-    Unsure,
     after_word,
     bands,
     choose,
-    command,
     ensure_foes_are_met,
     find_cast,
     is_word,
@@ -169,14 +161,14 @@ def _read_duel(text: str, call: Call) -> tuple[tuple[list[Character], bool, int]
             pair.append(duellist)
     if pair[0] == pair[1]:
         raise Refusal(_("A duel takes two different characters."))
-    if timed is None and call.invocation.guided:
+    if timed is None and call.guided:
         question = _("Do they draw at a signal, or stare until one of them goes for the gun?")
         raise Unsure(question, [(words, f"{text} {spelled(words)}") for words in _KINDS.values()])
     return (pair, timed is not False, yards), ""
 
 
 def _read_expected(text: str, call: Call) -> tuple[bool, str]:
-    if not text and not call.invocation.guided:
+    if not text and not call.guided:
         return False, ""
     return choose(text, [of_words(*pair) for pair in _EXPECTED.items()], _("Was it expected?"))
 

@@ -5,21 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pbp.api import (
-    AND,
-    CHARACTERS,
-    END,
-    PLAYING,
-    Access,
-    Arg,
-    Call,
-    Refusal,
-    Unsure,
-    after_word,
-    choose,
-    command,
-    of_words,
-)
+from pbp.api import CHARACTERS, PLAYING, Access, Arg, Call, Refusal, Unsure, command
+from pbp.api.provisional import AND, END, after_word, choose, of_words
 from pbp.rules.deadlands.anatomy import PLACE_NAMES
 from pbp.rules.deadlands.beats import Beat, Subject, narrate
 from pbp.rules.deadlands.body.decrees import alive, decree_cure, decree_harm
@@ -152,7 +139,7 @@ def _read_peril(text: str, call: Call) -> tuple[Peril, str]:
             )
         else:
             return peril, rest
-    _doubt(peril, text, far=far or (kind == "dynamite" and not call.invocation.guided))
+    _doubt(peril, text, far=far or (kind == "dynamite" and not call.guided))
     return peril, ""
 
 

@@ -12,14 +12,16 @@ from pbp.api import (
     State,
     Text,
     Unsure,
+    command,
+    spaced,
+)
+from pbp.api.provisional import (
     after_word,
     choose,
-    command,
     ensure_plays,
     of_words,
     played_by,
     read_characters,
-    spaced,
     word_group,
 )
 from pbp.rules.deadlands.beats import Subject

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import TypeVar
 
-from pbp.api import Call, Character, Refusal, Text, after_word, find, of_words, played_by
+from pbp.api import Call, Character, Refusal, Text
+from pbp.api.provisional import after_word, find, of_words, played_by
 from pbp.rules.deadlands.fight.deeds import MOST_YARDS
 from pbp.rules.deadlands.wording import _
 

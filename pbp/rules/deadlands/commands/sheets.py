@@ -1,24 +1,15 @@
 """Making a character from cards or an archetype, and improving one."""
 
-from pbp.api import (
+from pbp.api import PLAYING, Access, Arg, Call, Phrase, Refusal, Term, Unsure, command, start_flow
+from pbp.api.provisional import (
     OWN_FIRST,
-    PLAYING,
-    Access,
-    Arg,
-    Call,
-    Phrase,
-    Refusal,
-    Term,
-    Unsure,
     choose,
-    command,
     ensure_plays,
     free_text,
     gain,
     join,
     keyword,
     of_term,
-    start,
     tidy_name,
 )
 from pbp.rules.deadlands import advancement
@@ -110,7 +101,7 @@ def ready_made(call: Call) -> None:
 )
 def deal(call: Call) -> None:
     character = join(call, tidy_name(call[_NAME]), new_sheet({}, npc=False))
-    start(call.draft, Assigning(character.id))
+    start_flow(call.draft, Assigning(character.id))
 
 
 @command(

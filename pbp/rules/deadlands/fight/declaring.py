@@ -8,9 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from pbp.api import (
-    DONE,
     NO_SUCH_CHOICE,
-    Asking,
     Character,
     Done,
     Draft,
@@ -20,14 +18,9 @@ from pbp.api import (
     Refusal,
     Source,
     State,
-    Turn,
-    asking,
-    available,
-    bands,
-    is_away,
-    respond,
-    start,
+    start_flow,
 )
+from pbp.api.provisional import DONE, Asking, Turn, asking, available, bands, is_away, respond
 from pbp.rules.deadlands.fight.actions import checks_for
 from pbp.rules.deadlands.fight.deeds import BEADS, CALLED, WILLS, Deed, Verb, forbidden
 from pbp.rules.deadlands.fight.fighters import (
@@ -252,7 +245,7 @@ def ask_for_plans(draft: Draft, characters: Sequence[Character]) -> None:
 
 def _put(draft: Draft, question: Declare, first: Character) -> None:
     draft.put(replace(round_of(draft), asked=True))
-    start(draft, Asking(question, None if first.player is None else first.id))
+    start_flow(draft, Asking(question, None if first.player is None else first.id))
 
 
 def declare(draft: Draft, deeds: Mapping[int, Deed]) -> list[Prompt]:

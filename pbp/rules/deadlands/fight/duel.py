@@ -8,9 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbp.api import (
-    DONE,
     NO_SUCH_CHOICE,
-    Asking,
     Character,
     Document,
     Done,
@@ -20,13 +18,9 @@ from pbp.api import (
     Question,
     Refusal,
     State,
-    Turn,
-    asking,
-    hold,
-    reveal,
-    start,
-    under_way,
+    start_flow,
 )
+from pbp.api.provisional import DONE, Asking, Turn, asking, hold, reveal, under_way
 from pbp.rules.deadlands.beats import Beat, Subject, narrate
 from pbp.rules.deadlands.cards import (
     BLACK_JOKER,
@@ -268,7 +262,7 @@ def keep_duelling(draft: Draft) -> None:
     if len(pair) < 2 and not duel.over:
         draft.put(replace(duel, over=True))
     elif duel.over or duel.idle >= _MOST_IDLE:
-        start(draft, Asking(Standoff(), director=True))
+        start_flow(draft, Asking(Standoff(), director=True))
     elif not duel.dealt:
         _deal(draft, duel, pair)
     elif not asking(draft, Stare):
@@ -284,7 +278,7 @@ def _deal(draft: Draft, duel: Duel, pair: Sequence[Character]) -> None:
         count = len(hand_of(draft, character).cards)
         change_duellist(draft, character.id, plan=None if count else {}, untested=count, held=0)
         if count:
-            start(draft, Asking(Stare(character.id), character.id))
+            start_flow(draft, Asking(Stare(character.id), character.id))
     signal = draw_card(draft, MARSHAL, _SIGNALS) if duel.timed else None
     draft.put(replace(duel, deal=duel.deal + 1, dealt=True, signal=signal or ""))
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pbp.api import Ask, Character, Done, Draft, Flow, InTurn, Results, State, Wait
+from pbp.api import Ask, Character, Done, Draft, Flow, Results, State, Wait
+from pbp.api.provisional import InTurn
 from pbp.rules.deadlands.beats import Beat, Subject, narrate
 from pbp.rules.deadlands.body.hits import AtOnce
 from pbp.rules.deadlands.cards import RED_JOKER, hand_of, play_card

@@ -17,8 +17,8 @@ from pbp.api import (
     Refusal,
     Source,
     State,
-    asking,
 )
+from pbp.api.provisional import asking
 from pbp.rules.deadlands.fight.declaring import Declare, reopen
 from pbp.rules.deadlands.fight.fighters import Fight, Fighter, amend, is_decided, standing
 from pbp.rules.deadlands.fight.plans import Plan, warnings_of

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from pbp.api import (
     NO_SUCH_CHOICE,
     Aside,
-    Asking,
     Character,
     Done,
     Draft,
@@ -18,15 +17,10 @@ from pbp.api import (
     Question,
     Refusal,
     State,
-    asking,
-    hold,
-    jump,
-    reveal,
-    start,
-    under_way,
-    update,
-    withdraw_turns,
+    start_flow,
+    update_sheet,
 )
+from pbp.api.provisional import Asking, asking, hold, jump, reveal, under_way, withdraw_turns
 from pbp.rules.deadlands.beats import Beat, narrate
 from pbp.rules.deadlands.body.hazards import Wearing
 from pbp.rules.deadlands.body.hits import AtOnce
@@ -119,7 +113,7 @@ def stand_down(draft: Draft, character: Character) -> None:
     """With the shooting over, there is time to reload and to clear one's head."""
     sheet = sheet_of(current(draft, character))
     health = replace(sheet.health, stunned=False)
-    update(
+    update_sheet(
         draft, character, replace(sheet, fired={}, position=sheet.position.cleared(), health=health)
     )
 
@@ -168,7 +162,7 @@ def keep_fighting(draft: Draft) -> None:
     undealt = [one for one in fighters(draft) if draft.get(Fighter, one.id).dealt < round.id]
     if is_lull(draft):
         if not asking(draft, Lull):
-            start(draft, Asking(Lull(), director=True))
+            start_flow(draft, Asking(Lull(), director=True))
     elif round.over:
         _next_round(draft, round)
     elif undealt and not round.called:
@@ -217,7 +211,7 @@ def _awaits_plans(draft: Draft) -> bool:
         ask_for_plans(draft, due)
         return True
     if not open_questions and unapproved(draft) and not asking(draft, Review):
-        start(draft, Asking(Review(), director=True))
+        start_flow(draft, Asking(Review(), director=True))
     return bool(open_questions or unapproved(draft))
 
 

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from pbp.api import State, fold
+from pbp.api import State
+from pbp.api.provisional import fold
 from pbp.rules.deadlands.chips import Colour, worth
 from pbp.rules.deadlands.foundry.model import Item
 from pbp.rules.deadlands.gear import catalogue_of

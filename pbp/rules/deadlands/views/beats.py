@@ -14,12 +14,12 @@ from pbp.api import (
     Scene,
     Views,
     dotted,
-    handle,
     italic,
     joined,
     listed,
     spaced,
 )
+from pbp.api.provisional import handle
 from pbp.rules.deadlands.beats import Beat, Happened, Subject
 from pbp.rules.deadlands.body.wounding import WIND_PER_WORTH
 from pbp.rules.deadlands.cards import HandChanged, faces

@@ -10,16 +10,15 @@ from pbp.api import (
     Phrase,
     Post,
     Scene,
-    SheetChanged,
     State,
     Views,
     bold,
     dotted,
-    grid,
     joined,
     lines,
     spaced,
 )
+from pbp.api.provisional import SheetChanged, grid
 from pbp.rules.deadlands.advancement import Advanced, BountyChanged
 from pbp.rules.deadlands.anatomy import LEVEL_NAMES
 from pbp.rules.deadlands.cards import faces

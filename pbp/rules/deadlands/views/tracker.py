@@ -14,19 +14,13 @@ from pbp.api import (
     Prompt,
     Scene,
     Views,
-    asking,
-    bands,
     bold,
     dotted,
-    grid,
-    group_handle,
-    handle,
-    is_away,
     lines,
     listed,
     spaced,
-    word_group,
 )
+from pbp.api.provisional import asking, bands, grid, group_handle, handle, is_away, word_group
 from pbp.rules.deadlands.cards import JOKERS, faces, hand_of
 from pbp.rules.deadlands.fight.attacks import word_yards
 from pbp.rules.deadlands.fight.declaring import Declare

@@ -1,6 +1,7 @@
 """Who is acting, and whether it is their turn."""
 
-from pbp.api import Call, Character, Refusal, played_by
+from pbp.api import Call, Character, Refusal
+from pbp.api.provisional import played_by
 from pbp.rules.four_suits.fight import Fight, due, is_busy, yet_to_act
 from pbp.rules.four_suits.sheet import health_of
 from pbp.rules.four_suits.wording import _

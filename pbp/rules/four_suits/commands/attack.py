@@ -8,9 +8,7 @@ from msgspec.structs import replace
 from pbp.api import (
     PLAYING,
     Access,
-    ActionLine,
     Arg,
-    AsOne,
     Call,
     Character,
     Checking,
@@ -21,14 +19,18 @@ from pbp.api import (
     Unsure,
     as_name,
     command,
-    ensure_plays,
     lines,
+    start_flow,
+    update_sheet,
+)
+from pbp.api.provisional import (
+    ActionLine,
+    AsOne,
+    ensure_plays,
     numbered,
     read_circumstances,
     reveal,
-    start,
     take_difficulty,
-    update,
 )
 from pbp.rules.four_suits import attacks, fight
 from pbp.rules.four_suits.commands.actors import ensure_due, likely_actors
@@ -67,7 +69,7 @@ def _read(text: str, call: Call) -> tuple[Declared, str]:
     weapons = [
         Term(id, one.name, one.aliases) for id, one in setting_of(call.draft).weapons.items()
     ]
-    declared = Declared(weapons, _MANNERS, call.invocation.guided)
+    declared = Declared(weapons, _MANNERS, call.guided)
     try:
         text = declared.read(text, call)
         _complete(declared, text, call)
@@ -162,11 +164,11 @@ def attack(call: Call) -> None:
                 options=given,
             )
         )
-        update(draft, attacker, replace(sheet_of(attacker), weapon=weapon))
+        update_sheet(draft, attacker, replace(sheet_of(attacker), weapon=weapon))
     first, *others = numbered(draft, checks)
     _draw_in(call, [*attackers, *declared.targets])
     written = () if call.directs else declared.options
-    start(draft, AsOne(Checking(first, tuple(declared.manners), written), tuple(others)))
+    start_flow(draft, AsOne(Checking(first, tuple(declared.manners), written), tuple(others)))
 
 
 def _draw_in(call: Call, characters: list[Character]) -> None:

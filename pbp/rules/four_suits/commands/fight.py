@@ -5,20 +5,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from pbp.api import (
+from pbp.api import PLAYING, Access, Arg, Call, Character, Refusal, Unsure, command
+from pbp.api.provisional import (
     ALL,
     END,
-    PLAYING,
     VERSUS,
-    Access,
-    Arg,
-    Call,
-    Character,
-    Refusal,
-    Unsure,
     after_word,
     bands,
-    command,
     ensure_foes_are_met,
     ensure_plays,
     handle,

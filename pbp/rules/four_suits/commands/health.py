@@ -3,7 +3,6 @@
 import re
 
 from pbp.api import (
-    BY,
     CHARACTER,
     CHARACTERS,
     PLAYING,
@@ -12,17 +11,20 @@ from pbp.api import (
     Call,
     Character,
     Refusal,
-    Together,
     Unsure,
-    after_word,
     command,
+    start_flow,
+)
+from pbp.api.provisional import (
+    BY,
+    Together,
+    after_word,
     ensure_plays,
     handle,
     keyword,
     numbered,
     played_by,
     read_character,
-    start,
 )
 from pbp.rules.four_suits import wounds
 from pbp.rules.four_suits.commands.actors import ensure_due
@@ -58,7 +60,7 @@ def _read_levels(text: str, call: Call) -> tuple[int, str]:
 
 
 def _read_levels_to_heal(text: str, call: Call) -> tuple[int, str]:
-    return _read_levels(text, call) if text or call.invocation.guided else (LEVELS, "")
+    return _read_levels(text, call) if text or call.guided else (LEVELS, "")
 
 
 def _read_patient(text: str, call: Call) -> tuple[Character, str]:
@@ -158,4 +160,4 @@ def treat(call: Call) -> None:
     ensure_plays(call, call[_HEALER])
     checks = numbered(call.draft, [wounds.treatment(call.draft, call[_HEALER], call[_PATIENT])])
     ensure_due(call, call[_HEALER])
-    start(call.draft, Together(checks))
+    start_flow(call.draft, Together(checks))

@@ -3,28 +3,30 @@
 from collections.abc import Iterator, Sequence
 
 from pbp.api import (
-    DONE,
     Attempt,
     Button,
     Card,
     Character,
-    CheckAsked,
     Choose,
     Invoke,
     Phrase,
     Post,
     Scene,
     Views,
-    bands,
     bold,
     dotted,
+    lines,
+    listed,
+    spaced,
+)
+from pbp.api.provisional import (
+    DONE,
+    CheckAsked,
+    bands,
     grid,
     group_handle,
     handle,
     is_away,
-    lines,
-    listed,
-    spaced,
     word_group,
 )
 from pbp.rules.four_suits import fight as rules

@@ -7,9 +7,7 @@ from pbp.api import (
     Button,
     Card,
     Character,
-    CheckFact,
     Choose,
-    Clock,
     Gender,
     Invoke,
     Name,
@@ -19,13 +17,10 @@ from pbp.api import (
     Views,
     bold,
     dotted,
-    duration,
-    handle,
-    label,
     lines,
-    seen,
     spaced,
 )
+from pbp.api.provisional import CheckFact, Clock, duration, handle, label, seen
 from pbp.rules.four_suits.health import LEVELS, Fate
 from pbp.rules.four_suits.setting import Kind, setting_of
 from pbp.rules.four_suits.sheet import health_of, sheet_of

@@ -16,11 +16,12 @@ from pbp.game.state import State
 from pbp.game.table import MemberLeft
 from pbp.game.text import Phrase, Style, _, bold, joined, lines, spaced
 from pbp.game.undo import Undone
-from pbp.service import mail, timing
-from pbp.service.cards import refresh
+from pbp.service.outputs import mail
+from pbp.service.outputs.cards import refresh
 from pbp.service.sitting import Sitting
 from pbp.service.story import record_told
-from pbp.store import cards, games, kept, outbox, people, story
+from pbp.service.timers import timing
+from pbp.store import cards, games, outbox, page_messages, people, story
 from pbp.store.address import Address
 from pbp.store.outbox import Letter
 
@@ -71,7 +72,7 @@ def commit(
         outbox.revoke(sitting.work.db, sitting.id, seated)
         for former in set(before.game.directors) - set(sitting.state.game.directors):
             for account in sitting.seats[former].person.accounts:
-                kept.remove(sitting.work.db, sitting.id, account.private_chat or "")
+                page_messages.remove(sitting.work.db, sitting.id, account.private_chat or "")
     refresh(sitting, sitting.scene(before, event.facts), only=_toggled(event))
     timing.synchronise(sitting)
     return [post for post in posts if _may_read(post, draft.actor)]

@@ -18,9 +18,9 @@ from pbp.game.dice import Dice, Stream
 from pbp.game.draft import Draft
 from pbp.game.text import Refusal
 from pbp.game.words import fold
-from pbp.service.hearing import game_at, visit_of
+from pbp.service.inputs.hearing import game_at, visit_of
+from pbp.service.inputs.visit import Visit
 from pbp.service.sitting import Sitting
-from pbp.service.visit import Visit
 from pbp.service.work import Work
 
 MOST_SUGGESTIONS = 25

@@ -1,6 +1,7 @@
-"""Everything that can be typed and shown in a game: the core's, and its rule system's."""
+"""Every command of a game: the core's, and its rule system's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from types import ModuleType
 
 from pbp.chat.command import Command
@@ -10,7 +11,6 @@ from pbp.chat.commands import (
     characters,
     checks,
     clock,
-    crossing,
     dice,
     fairness,
     games,
@@ -20,6 +20,7 @@ from pbp.chat.commands import (
     pending,
     perks,
     personal,
+    platforms,
     privacy,
     seats,
     settings,
@@ -27,7 +28,7 @@ from pbp.chat.commands import (
     stats,
     waiting,
 )
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 
 _MODULES: tuple[ModuleType, ...] = (
     checks,
@@ -48,15 +49,23 @@ _MODULES: tuple[ModuleType, ...] = (
     games,
     seats,
     fairness,
-    crossing,
+    platforms,
     privacy,
     guide,
 )
 
 
-def commands(systems: Iterable[RuleSystem]) -> list[Command]:
+def commands(systems: Iterable[RuleSystem]) -> Sequence[Command]:
     """In the order that help and menus list them. Of two with one name, the first counts."""
-    return [*_CORE, *(declared for system in systems for declared in system.commands)]
+    return _commands(tuple(systems))
+
+
+@cache
+def _commands(systems: tuple[RuleSystem, ...]) -> Sequence[Command]:
+    """In its own games a rule system keeps its names, even one that the core takes later."""
+    theirs = [declared for system in systems for declared in system.commands]
+    taken = {name for declared in theirs for name in declared.spellings if len(systems) == 1}
+    return (*(one for one in _CORE if taken.isdisjoint(one.spellings)), *theirs)
 
 
 def commands_in(module: ModuleType) -> Iterator[Command]:

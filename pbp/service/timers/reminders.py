@@ -23,9 +23,10 @@ from pbp.game.absence import is_away
 from pbp.game.flows import Prompt, owed_by
 from pbp.game.schedule import Kind
 from pbp.game.text import Phrase, _, bold, italic, lines, paragraphs, spaced
-from pbp.service import mail, timing
-from pbp.service.cards import Role, resend
+from pbp.service.outputs import mail
+from pbp.service.outputs.cards import Role, resend
 from pbp.service.sitting import Sitting, language_of, load_by_id, preferences_of
+from pbp.service.timers import timing
 from pbp.service.work import Work
 from pbp.store import people, timers
 from pbp.store.outbox import Letter
@@ -149,7 +150,7 @@ class Round:
             for agenda in agendas:
                 self._calls[agenda.sitting.id] += agenda.public
                 if len(agenda.public) < len(agenda.owed):
-                    mail.beckon(agenda.sitting, agenda.member)
+                    mail.ask_to_open_private(agenda.sitting, agenda.member)
                 agenda.owed.clear()
                 for note in agenda.notes():
                     who = agenda.sitting.scene().people[agenda.member].mention

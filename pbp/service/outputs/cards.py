@@ -18,7 +18,7 @@ from pbp.game.records import Document
 from pbp.game.state import State
 from pbp.game.text import Joined, Phrase, _, bold, joined, lines, spaced
 from pbp.game.undo import Undone
-from pbp.service import mail
+from pbp.service.outputs import mail
 from pbp.service.sitting import Sitting, sittings_of
 from pbp.service.work import Work
 from pbp.store import cards
@@ -77,7 +77,7 @@ def resend(
             continue
         address = private if private.chat and isinstance(document, Prompt) else sitting.row.table
         if address.reader is None and _is_secret(document, card):
-            mail.beckon(sitting, member)
+            mail.ask_to_open_private(sitting, member)
             continue
         for row in shown[document.key]:
             if row.address == address:
@@ -120,7 +120,7 @@ def _place(
             _open(sitting, document, card, address, Role.HOME)
     if not homes and (new or rows) and isinstance(document, Prompt):
         for member in addressees(sitting.state, document):
-            mail.beckon(sitting, member)
+            mail.ask_to_open_private(sitting, member)
 
 
 def _welcome(sitting: Sitting, document: Document, card: Card, row: CardRow) -> bool:

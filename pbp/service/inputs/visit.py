@@ -8,11 +8,11 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
-from pbp.chat import catalog
+from pbp.chat import registry
 from pbp.chat.command import Command, Seat
 from pbp.chat.notes import Note, Post
 from pbp.chat.preferences import Preferences
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.game.dice import Stream, face
 from pbp.game.draft import Draft
 from pbp.game.events import Event
@@ -20,17 +20,18 @@ from pbp.game.flows import Prompt, addressees
 from pbp.game.records import Document
 from pbp.game.state import Status
 from pbp.game.text import Refusal, _, code
-from pbp.service import clockwork, mail, telling, timing
-from pbp.service.cards import refresh_all, resend
-from pbp.service.doors import DoorDesk
+from pbp.service.inputs.accounts import AccountDesk
+from pbp.service.outputs import mail, telling
+from pbp.service.outputs.cards import refresh_all, resend
 from pbp.service.sitting import Sitting, language_of, load, load_by_id, preferences_of, sittings_of
 from pbp.service.story import StoryDesk
+from pbp.service.timers import clockwork, timing
 from pbp.service.work import Work
 from pbp.store import games, people
 from pbp.store.address import Address
 from pbp.store.outbox import Letter
 from pbp.store.people import PersonRow
-from pbp.store.seeds import sow
+from pbp.store.seeds import new_seed
 
 _SEED_BYTES = 32
 
@@ -76,8 +77,8 @@ class Visit:
         return StoryDesk(self)
 
     @property
-    def doors(self) -> DoorDesk:
-        return DoorDesk(self)
+    def accounts(self) -> AccountDesk:
+        return AccountDesk(self)
 
     @property
     def language(self) -> str:
@@ -89,7 +90,7 @@ class Visit:
 
     @property
     def commands(self) -> Sequence[Command]:
-        return catalog.commands([self.sitting.system] if self.sitting else self.systems.values())
+        return registry.commands([self.sitting.system] if self.sitting else self.systems.values())
 
     @property
     def seat(self) -> Seat | None:
@@ -176,7 +177,7 @@ class Visit:
         row = games.create(self.work.db, name, system.term.id, self.here)
         self.sitting, self._seat = load(self.work, row), None
         self.sitting.seat(self.person)
-        return {stream.value: sow(self.work.db, row.id, stream, 1) for stream in Stream}
+        return {stream.value: new_seed(self.work.db, row.id, stream, 1) for stream in Stream}
 
     def pick_game(self, game: int) -> None:
         self._afterwards.append(lambda: self.save(self.person._replace(current_game=game)))

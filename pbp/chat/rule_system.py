@@ -33,6 +33,8 @@ class RuleSystem(Rules):
     commands: ClassVar[Sequence[Command]] = ()
     views: ClassVar[Sequence[Views]] = ()
     """They word its own facts, questions and documents, and may replace the core's."""
+    ways_to_join: ClassVar[Sequence[tuple[Phrase, str]]] = ()
+    """Its own commands that make a character, each as a label and a name, for a bare /character."""
 
     @abstractmethod
     def word_sheet(self, scene: Scene, character: Character) -> Phrase: ...
@@ -43,6 +45,10 @@ class RuleSystem(Rules):
 
     @abstractmethod
     def word_outcome(self, roll: Roll) -> Phrase: ...
+
+    def word_condition(self, scene: Scene, character: Character) -> Phrase | None:
+        """How they are, in a few words that anyone may read, for a list of the cast."""
+        return None
 
     def sheet_drawer(self) -> Callable[[Scene, Character, Picture], None] | None:
         """What draws a sheet below the name that heads the picture, if sheets have pictures."""
@@ -88,6 +94,10 @@ class RuleSystem(Rules):
         self, state: State, levels: Mapping[str, str]
     ) -> tuple[Term, Sequence[str]] | None:
         """For making a sheet with buttons: the next skill to ask for, and its usual levels."""
+        return None
+
+    def word_level_hint(self, state: State, skill: str, levels: Mapping[str, str]) -> Phrase | None:
+        """What helps a player to choose that level, such as the points that they have left."""
         return None
 
     def odds_options(self, parser: ArgumentParser, language: str) -> None:

@@ -8,9 +8,10 @@ from functools import partial
 from pbp.api.adapter import Adapter, Delivery, Outgoing, Rejected, TryLater
 from pbp.api.incoming import Chat
 from pbp.chat.splitting import split
-from pbp.service import mail, metrics
-from pbp.service.delivery import record
-from pbp.service.pacing import Pacer
+from pbp.service import metrics
+from pbp.service.outputs import mail
+from pbp.service.outputs.delivery import record
+from pbp.service.outputs.pacing import Pacer
 from pbp.service.work import Transact, Work
 from pbp.store import outbox
 from pbp.store.address import Lane

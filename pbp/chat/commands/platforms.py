@@ -16,11 +16,11 @@ _LINK = Arg(_("[CODE|remove PLATFORM]"), lambda text, call: (text, ""))
 
 
 def _platforms(call: Call) -> list[Candidate[str]]:
-    return [Candidate(one, one.title(), one, (one,)) for one in call.desk.doors.platforms()[0]]
+    return [Candidate(one, one.title(), one, (one,)) for one in call.desk.accounts.platforms()[0]]
 
 
 def _read_platform(text: str, call: Call) -> tuple[str, str]:
-    platforms, current = call.desk.doors.platforms()
+    platforms, current = call.desk.accounts.platforms()
     if len(platforms) < 2:
         raise Refusal(_("You have only this account. To add one on another platform, use /link."))
     question = _("Your alerts go to {platform}. Where should they go?", platform=current.title())
@@ -29,7 +29,7 @@ def _read_platform(text: str, call: Call) -> tuple[str, str]:
 
 def _read_former(text: str, call: Call) -> tuple[int, str]:
     known = []
-    for member in call.desk.doors.vacant_seats():
+    for member in call.desk.accounts.vacant_seats():
         names = [call.scene.people[member].name, *(c.name for c in played_by(call.draft, member))]
         known.append(Candidate(member, names[0], f"#m{member}", names))
     if not known:
@@ -59,19 +59,19 @@ _OFF = optional(keyword(_("Which?"), {True: OFF, False: _NEW}))
     _LINK,
 )
 def link(call: Call) -> Note:
-    doors, text = call.desk.doors, call[_LINK]
+    accounts, text = call.desk.accounts, call[_LINK]
     if not call.personal:
         raise Refusal(_("A code would let anyone here become you. Send /link to me in private."))
     if not text:
         how = _("Within 10 minutes, send me this in private from your other account. Show nobody.")
-        return Note(lines(how, code(spaced(slash(link), doors.link_code()))))
+        return Note(lines(how, code(spaced(slash(link), accounts.link_code()))))
     if (named := after_word(text, _REMOVE)) is not None:
         if (found := find(named, _platforms(call))) is None:
             platforms = listed(one.label for one in _platforms(call))
             raise Refusal(_("Name one of your platforms: {platforms}.", platforms=platforms))
-        doors.unlink(found.candidates[0].value)
+        accounts.unlink(found.candidates[0].value)
         return Note(_("That account is no longer linked to you."))
-    doors.link(text)
+    accounts.link(text)
     buttons = [Button(one.label, Invoke("alerts", one.handle)) for one in _platforms(call)]
     return Note(_("Your accounts are linked. Where should your alerts go?"), [buttons])
 
@@ -83,7 +83,7 @@ def link(call: Call) -> Note:
     _PLATFORM,
 )
 def alerts(call: Call) -> Note:
-    call.desk.doors.send_alerts_to(call[_PLATFORM])
+    call.desk.accounts.send_alerts_to(call[_PLATFORM])
     return Note(_("Your alerts now go to {platform}.", platform=call[_PLATFORM].title()))
 
 
@@ -95,7 +95,7 @@ def alerts(call: Call) -> Note:
 )
 def web(call: Call) -> Note | None:
     if call[_OFF]:
-        call.desk.doors.sign_out()
+        call.desk.accounts.sign_out()
         return Note(_("Your link no longer works, and every browser is signed out."))
     if not call.personal and call.desk.seat is None:
         raise Refusal(NO_GAME_HERE)
@@ -103,7 +103,7 @@ def web(call: Call) -> Note | None:
         "This link is you, so show it to nobody. It replaces any earlier one, and /web off "
         "signs every browser out."
     )
-    call.desk.confide(Note(lines(call.desk.doors.personal_link(), how)))
+    call.confide(Note(lines(call.desk.accounts.personal_link(), how)))
     return None
 
 
@@ -114,9 +114,9 @@ def web(call: Call) -> Note | None:
     _CODE,
 )
 def attach(call: Call) -> Note | None:
-    doors, text = call.desk.doors, call[_CODE]
+    accounts, text = call.desk.accounts, call[_CODE]
     if text and not is_word(text, END):
-        if not doors.attach(text):
+        if not accounts.attach(text):
             return Note(
                 _(
                     "This chat now shares the posts and results of {game}. To be the same player "
@@ -124,7 +124,7 @@ def attach(call: Call) -> Note | None:
                     game=bold(call.draft.game.name),
                 )
             )
-        absent = doors.vacant_seats()
+        absent = accounts.vacant_seats()
         missing = _(
             "I do not know {names} here yet. Once they have written, the director seats them "
             "with /reseat. Until then their posts are not recorded.",
@@ -135,10 +135,10 @@ def attach(call: Call) -> Note | None:
     if not call.directs:
         raise Refusal(_("Send it with the code that the director or the host gave you."))
     if text:
-        doors.detach()
+        accounts.detach()
         return Note(_("The second chat is detached."))
     how = _("Within 10 minutes, send this in the other chat, with me in it.")
-    call.desk.confide(Note(lines(how, code(spaced(slash(attach), doors.chat_code())))))
+    call.confide(Note(lines(how, code(spaced(slash(attach), accounts.chat_code())))))
     return None
 
 
@@ -152,5 +152,5 @@ def attach(call: Call) -> Note | None:
 )
 def reseat(call: Call) -> Note:
     names = {"name": call.scene.name(call[_NEWCOMER]), "former": call.scene.name(call[_FORMER])}
-    call.desk.doors.reseat(call[_FORMER], call[_NEWCOMER])
+    call.desk.accounts.reseat(call[_FORMER], call[_NEWCOMER])
     return Note(_("{name} takes the seat of {former}.", name=names["name"], former=names["former"]))

@@ -11,12 +11,13 @@ from pbp.game import table
 from pbp.game.characters import members
 from pbp.game.state import Status
 from pbp.game.text import Phrase, Refusal, _, bold, paragraphs
-from pbp.service import mail, reach, telling
-from pbp.service.dialogue import toast
-from pbp.service.hearing import hear
+from pbp.service import reach
+from pbp.service.inputs.dialogue import toast
+from pbp.service.inputs.hearing import hear
+from pbp.service.inputs.tapping import tap
+from pbp.service.outputs import mail, telling
 from pbp.service.reach import address_of
 from pbp.service.sitting import language_of, load_by_id
-from pbp.service.tapping import tap
 from pbp.service.work import Work
 from pbp.store import games, inbox, people
 from pbp.store.address import Address, Lane

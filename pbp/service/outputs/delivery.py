@@ -6,8 +6,9 @@ from typing import assert_never
 from pbp.api.adapter import Delivered, Gone, Moved, Rejected, Unreachable
 from pbp.chat.notes import Note
 from pbp.game.text import _
-from pbp.service import mail, reach
-from pbp.service.cards import refresh
+from pbp.service import reach
+from pbp.service.outputs import mail
+from pbp.service.outputs.cards import refresh
 from pbp.service.sitting import load_by_id
 from pbp.service.work import Work
 from pbp.store import cards, games, outbox

@@ -16,8 +16,8 @@ from pbp.chat.notes import NO_REPLY, Button, FromMenu, Note, Post, grid
 from pbp.chat.scene import Person
 from pbp.game import limits
 from pbp.game.text import Phrase, Refusal, _, dotted, lines, spaced
-from pbp.service import mail
-from pbp.service.visit import Visit
+from pbp.service.inputs.visit import Visit
+from pbp.service.outputs import mail
 from pbp.store import cards, inbox, menus
 from pbp.store.menus import MenuRow
 

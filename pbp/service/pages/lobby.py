@@ -11,18 +11,18 @@ from datetime import timedelta
 from pbp.api.adapter import Delivered, Delivery, Gone, Outgoing
 from pbp.api.incoming import Sender
 from pbp.api.lobby import Guest, Listing, View
-from pbp.chat.system import RuleSystem
+from pbp.chat.rule_system import RuleSystem
 from pbp.game.flows import owed_by
 from pbp.game.words import Term
-from pbp.service import mail
+from pbp.service.outputs import mail
+from pbp.service.pages.viewing import view_for
 from pbp.service.reach import recognise
 from pbp.service.sitting import Sitting, load_by_id, sittings_of
-from pbp.service.viewing import view_for
 from pbp.service.work import Transact, Work
-from pbp.store import games, kept, keys, people
+from pbp.store import games, keys, page_messages, people
 from pbp.store.address import Address
-from pbp.store.kept import Kept
 from pbp.store.keys import KeyKind, KeyRow
+from pbp.store.page_messages import PageMessage
 from pbp.store.people import AccountRow, PersonRow
 
 SESSION_LIFE = timedelta(days=400)
@@ -184,9 +184,9 @@ class Reception:
             game = outgoing.game or int(outgoing.chat.thread or 0) or (home.id if home else None)
             work.changed.update([game] if game else [])
             if outgoing.replaces is None:
-                row = Kept(outgoing.key, work.now, outgoing.chat.id, mail.pack(message))
-                kept.put(work.db, row, self.adapter, game)
-            elif not kept.rewrite(work.db, int(outgoing.replaces), mail.pack(message)):
+                row = PageMessage(outgoing.key, work.now, outgoing.chat.id, mail.pack(message))
+                page_messages.put(work.db, row, self.adapter, game)
+            elif not page_messages.rewrite(work.db, int(outgoing.replaces), mail.pack(message)):
                 return Gone()
             return Delivered(outgoing.replaces or str(outgoing.key))
 

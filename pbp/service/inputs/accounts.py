@@ -14,18 +14,20 @@ from pbp.game.schedule import Kind
 from pbp.game.state import Status
 from pbp.game.text import Refusal, _, bold
 from pbp.game.words import fold
-from pbp.service import reach, telling, timing
-from pbp.service.cards import refresh
+from pbp.service import reach
+from pbp.service.outputs import telling
+from pbp.service.outputs.cards import refresh
 from pbp.service.sitting import Sitting, load
-from pbp.store import cards, games, kept, keys, menus, outbox, people, story, timers
+from pbp.service.timers import timing
+from pbp.store import cards, games, keys, menus, outbox, page_messages, people, story, timers
 from pbp.store.games import GameRow
 from pbp.store.keys import KeyKind, KeyRow
 from pbp.store.people import PersonRow, SeatRow
-from pbp.store.story import Shelf
+from pbp.store.story import StoryFilter
 from pbp.store.timers import ParkedTimer, TimerRow
 
 if TYPE_CHECKING:
-    from pbp.service.visit import Visit
+    from pbp.service.inputs.visit import Visit
 
 CODE_LIFE = timedelta(minutes=10)
 _NO_SUCH_CODE = _("That code is wrong, used or too old. Ask for a new one, and copy it whole.")
@@ -59,7 +61,7 @@ def _settle(sitting: Sitting) -> None:
     sitting.work.changed.add(sitting.id)
 
 
-class DoorDesk:
+class AccountDesk:
     """The `Doors` of one visit. Each checks all that it must before it writes anything."""
 
     def __init__(self, visit: Visit) -> None:
@@ -197,7 +199,7 @@ class DoorDesk:
             raise Refusal(_("{name} directs that game. Ask them to send the code.", name=name))
 
         def likelihood(member: int) -> tuple[bool, bool]:
-            written = story.newest(self._db, Shelf(sitting.id, [member]), 500, author=member)
+            written = story.newest(self._db, StoryFilter(sitting.id, [member]), 500, author=member)
             same_name = fold(sitting.seats[member].person.name) == fold(person.name)
             return same_name, any(one.readers == (member,) for one in written)
 
@@ -265,7 +267,7 @@ class DoorDesk:
         def erase() -> None:
             story.disown(self._db, sitting.id, member, posts=posts)
             vacate(sitting, member)
-            kept.remove(self._db, sitting.id)
+            page_messages.remove(self._db, sitting.id)
             menus.remove_of_game(self._db, sitting.id)
             people.leave_current(self._db, person.id, sitting.id)
             cards.remove_closed(self._db, sitting.id)

@@ -19,12 +19,12 @@ from pbp.chat.message import File
 from pbp.chat.notes import Note
 from pbp.game.story import words_of
 from pbp.game.text import Phrase, Refusal, _
-from pbp.service import mail
+from pbp.service.outputs import mail
 from pbp.service.sitting import load, load_by_id
 from pbp.service.story import word_progress
 from pbp.service.work import Transact, Work
-from pbp.store import cards, errands, games
-from pbp.store.errands import Errand
+from pbp.store import cards, export_jobs, games
+from pbp.store.export_jobs import ExportJob
 from pbp.store.outbox import Letter
 
 log = logging.getLogger(__name__)
@@ -51,23 +51,23 @@ class Exporter:
             await self._woken.wait()
 
     async def make_all(self) -> None:
-        while errand := await self._transact(lambda work: errands.first(work.db)):
+        while job := await self._transact(lambda work: export_jobs.first(work.db)):
             stopped, directing = threading.Event(), False
             try:
                 note, directing = await asyncio.to_thread(
-                    self._make, errand, asyncio.get_running_loop(), stopped
+                    self._make, job, asyncio.get_running_loop(), stopped
                 )
             except Refusal as refusal:
                 note = Note(refusal.reason)
             except Exception:
-                log.exception("could not export game %d", errand.game)
+                log.exception("could not export game %d", job.game)
                 note = Note(_("I could not make that export. Tell whoever hosts the bot."))
             finally:
                 stopped.set()
-            await self._transact(partial(_send, errand, note, directing))
+            await self._transact(partial(_send, job, note, directing))
 
     def _make(
-        self, errand: Errand, loop: asyncio.AbstractEventLoop, stopped: threading.Event
+        self, job: ExportJob, loop: asyncio.AbstractEventLoop, stopped: threading.Event
     ) -> tuple[Note, bool]:
         """And whether it holds what only a director may see."""
         shown = time.monotonic()
@@ -81,18 +81,18 @@ class Exporter:
             nonlocal shown
             if time.monotonic() - shown > _PROGRESS_SECONDS:
                 shown = time.monotonic()
-                run(partial(_show, errand, word_progress(percent)))
+                run(partial(_show, job, word_progress(percent)))
 
         def read(job: Callable[[Connection], T]) -> T:
             return run(lambda work: job(work.db))
 
-        snapshot, language = run(partial(_snapshot, errand))
-        name = f"{'-'.join(words_of(snapshot.name))[:40] or 'game'}.{errand.format}"
+        snapshot, language = run(partial(_snapshot, job))
+        name = f"{'-'.join(words_of(snapshot.name))[:40] or 'game'}.{job.format}"
         with tempfile.TemporaryFile() as file:
-            export(snapshot, errand.format, Pages(read, progress), file, language)
+            export(snapshot, job.format, Pages(read, progress), file, language)
             content = _packed(name, file)
         caption = _("Here is the story, as far as you may see it.")
-        if errand.format == "json":
+        if job.format == "json":
             caption = _(
                 "This is for pbp verify. It holds only what you may see, so it cannot be imported."
             )
@@ -100,17 +100,17 @@ class Exporter:
                 caption = _(
                     "This is the whole game, for pbp import and pbp verify. It holds your secrets."
                 )
-        return Note(caption, file=content), snapshot.state.directs(errand.member)
+        return Note(caption, file=content), snapshot.state.directs(job.member)
 
 
 async def _awaited(transact: Transact, job: Callable[[Work], T]) -> T:
     return await transact(job)
 
 
-def _snapshot(errand: Errand, work: Work) -> tuple[Snapshot, str]:
-    sitting = load(work, games.stored(work.db, errand.game))
-    snapshot = snapshot_of(work.db, sitting.row, sitting.state, errand.member)
-    return snapshot, sitting.language_at(errand.address)
+def _snapshot(job: ExportJob, work: Work) -> tuple[Snapshot, str]:
+    sitting = load(work, games.stored(work.db, job.game))
+    snapshot = snapshot_of(work.db, sitting.row, sitting.state, job.member)
+    return snapshot, sitting.language_at(job.address)
 
 
 def _packed(name: str, file: IO[bytes]) -> File:
@@ -132,23 +132,21 @@ def _packed(name: str, file: IO[bytes]) -> File:
         return File(f"{name}.zip", packed.read())
 
 
-def _show(errand: Errand, text: Phrase, work: Work) -> None:
-    card = cards.by_id(work.db, errand.card) if errand.card else None
-    if card is not None and (sitting := load_by_id(work, errand.game)):
+def _show(job: ExportJob, text: Phrase, work: Work) -> None:
+    card = cards.by_id(work.db, job.card) if job.card else None
+    if card is not None and (sitting := load_by_id(work, job.game)):
         mail.edit(work, card, mail.compose(Note(text), sitting.language_at(card.address)))
 
 
-def _send(errand: Errand, note: Note, directing: bool, work: Work) -> None:
+def _send(job: ExportJob, note: Note, directing: bool, work: Work) -> None:
     """Not to someone who has lost their seat meanwhile, or the director's chair."""
-    errands.remove(work.db, errand.id)
-    sitting = load_by_id(work, errand.game)
-    if sitting is not None and sitting.member_of(errand.address.reader) == errand.member:
-        _show(errand, _("Done."), work)
-        if directing and not sitting.state.directs(errand.member):
+    export_jobs.remove(work.db, job.id)
+    sitting = load_by_id(work, job.game)
+    if sitting is not None and sitting.member_of(job.address.reader) == job.member:
+        _show(job, _("Done."), work)
+        if directing and not sitting.state.directs(job.member):
             return
-        address = (
-            errand.address if errand.address.chat else sitting.seats[errand.member].person.address
-        )
+        address = job.address if job.address.chat else sitting.seats[job.member].person.address
         note = Note(mail.headed(note.text, sitting, address), file=note.file)
         message = mail.compose(note, sitting.language_at(address), silent=False)
         mail.post(work, Letter(address, mail.pack(message), sitting.id, for_director=directing))

@@ -10,10 +10,10 @@ from typing import TypeVar
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from pbp.service import clockwork
-from pbp.service.reminders import Round
+from pbp.service.timers import clockwork
+from pbp.service.timers.reminders import Round
 from pbp.service.work import Transact, Work
-from pbp.store import cards, inbox, kept, keys, menus, outbox, timers
+from pbp.store import cards, inbox, keys, menus, outbox, page_messages, timers
 from pbp.store.timers import TimerRow
 
 log = logging.getLogger(__name__)
@@ -125,7 +125,7 @@ def _tidy(work: Work) -> datetime | None:
     inbox.prune(work.db, work.now - INBOX_LIFE)
     menus.prune(work.db, work.now - MENU_LIFE)
     keys.prune(work.db, work.now)
-    kept.prune(work.db, work.now - KEPT_LIFE)
+    page_messages.prune(work.db, work.now - KEPT_LIFE)
     outbox.prune(work.db, outbox.FAILED, work.now - FAILED_LIFE, PRUNED_AT_ONCE)
     outbox.prune(work.db, outbox.HELD, work.now - HELD_LIFE, PRUNED_AT_ONCE)
     cards.prune(work.db, work.now - CLOSED_CARD_LIFE, work.now, PRUNED_AT_ONCE)

@@ -12,11 +12,12 @@ from pbp.chat.taps import CommandTap, PromptTap, read_tap
 from pbp.game import flows
 from pbp.game.flows import Prompt
 from pbp.game.text import Phrase, Refusal, _, lines
-from pbp.service import mail, reach
-from pbp.service.dialogue import Dialogue, asked_in, toast
-from pbp.service.hearing import current_game
+from pbp.service import reach
+from pbp.service.inputs.dialogue import Dialogue, asked_in, toast
+from pbp.service.inputs.hearing import current_game
+from pbp.service.inputs.visit import Visit
+from pbp.service.outputs import mail
 from pbp.service.sitting import load
-from pbp.service.visit import Visit
 from pbp.service.work import Work
 from pbp.store import cards, games, menus
 

@@ -15,11 +15,11 @@ from pbp.game.checks.check import Check
 from pbp.game.flows import Prompt, addressees
 from pbp.game.state import Game
 from pbp.game.story import Entry
-from pbp.service import mail
-from pbp.service.cards import message_of
+from pbp.service.outputs import mail
+from pbp.service.outputs.cards import message_of
 from pbp.service.sitting import Sitting
-from pbp.service.story import shelf_of
-from pbp.store import kept, story
+from pbp.service.story import filter_for
+from pbp.store import page_messages, story
 from pbp.store.address import Address
 
 _PAGE, _REPLIES, _WITH_BUTTONS = 60, 12, 6
@@ -28,7 +28,7 @@ _PAGE, _REPLIES, _WITH_BUTTONS = 60, 12, 6
 def view_for(sitting: Sitting, member: int, page: Address, before: int | None) -> View:
     page = page._replace(reader=sitting.seats[member].person.id)
     state, language, scene = sitting.state, sitting.language_at(page), sitting.scene()
-    entries = story.newest(sitting.work.db, shelf_of(sitting, member), _PAGE + 1, before=before)
+    entries = story.newest(sitting.work.db, filter_for(sitting, member), _PAGE + 1, before=before)
     earlier, entries = entries[-_PAGE].number if entries[_PAGE:] else None, entries[-_PAGE:]
     fresh = entries[-_WITH_BUTTONS:] if before is None else []
     told = [_told(sitting, one, member, language, with_buttons=one in fresh) for one in entries]
@@ -67,9 +67,9 @@ def _told(
 
 
 def _replies(sitting: Sitting, page: Address, since: datetime | None) -> list[Shown]:
-    rows = kept.newest(sitting.work.db, page.adapter, page.chat, sitting.id, _REPLIES)
+    rows = page_messages.newest(sitting.work.db, page.adapter, page.chat, sitting.id, _REPLIES)
     if sitting.row.adapter == page.adapter:
-        rows += kept.newest(
+        rows += page_messages.newest(
             sitting.work.db, page.adapter, sitting.row.table.chat, sitting.id, _PAGE
         )
     return [

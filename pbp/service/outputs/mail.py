@@ -58,10 +58,10 @@ def bounce(work: Work, letter: Letter) -> bool:
     game = games.by_id(work.db, letter.game) if letter.game and letter.fallback else None
     if game is None or letter.fallback is None:
         return True
-    if not (letter.secret and letter.address.reader in work.beckoned):
+    if not (letter.secret and letter.address.reader in work.asked_to_open_private):
         post(work, Letter(game.table, letter.fallback))
     if letter.secret and letter.address.reader is not None:
-        work.beckoned.add(letter.address.reader)
+        work.asked_to_open_private.add(letter.address.reader)
     return letter.secret
 
 
@@ -75,7 +75,7 @@ def private_letter(
     return Letter(address, body, sitting.id, fallback=fallback, secret=at_table is None)
 
 
-def beckon(sitting: Sitting, member: int) -> None:
+def ask_to_open_private(sitting: Sitting, member: int) -> None:
     """Tells someone at the table that a secret is waiting for them in private."""
     address = sitting.seats[member].person.address
     fallback = _calling(sitting, member, None)

@@ -10,8 +10,9 @@ from pbp.game.flows import next_alarm
 from pbp.game.schedule import Kind
 from pbp.game.state import Status
 from pbp.game.text import _
-from pbp.service import mail, telling, timing
+from pbp.service.outputs import mail, telling
 from pbp.service.sitting import Sitting, load_by_id
+from pbp.service.timers import timing
 from pbp.service.work import Work
 from pbp.store import timers
 from pbp.store.outbox import Letter

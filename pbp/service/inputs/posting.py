@@ -12,8 +12,9 @@ from pbp.game.state import Status
 from pbp.game.story import Entry, EntryKind
 from pbp.game.text import Style
 from pbp.game.turns import posted
-from pbp.service import story, telling
-from pbp.service.visit import Visit
+from pbp.service import story
+from pbp.service.inputs.visit import Visit
+from pbp.service.outputs import telling
 from pbp.store import story as entries
 
 

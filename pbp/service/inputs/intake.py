@@ -13,7 +13,7 @@ from pbp.api.incoming import Incoming, Pressed, Said
 from pbp.api.throttle import Throttle
 from pbp.chat.typed import split_command
 from pbp.service import metrics
-from pbp.service.handling import handle, set_aside, slow_down
+from pbp.service.inputs.handling import handle, set_aside, slow_down
 from pbp.service.work import Policy, Work
 
 log = logging.getLogger(__name__)

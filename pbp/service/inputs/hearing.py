@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from pbp.api.incoming import Chat, Said, Sender
-from pbp.chat import catalog
+from pbp.chat import registry
 from pbp.chat.command import Invocation
 from pbp.chat.commands.memory import note as note_command
 from pbp.chat.commands.narration import say, speak_as
@@ -20,12 +20,13 @@ from pbp.game.characters import members
 from pbp.game.checks.check import Check
 from pbp.game.state import Status
 from pbp.game.text import Phrase, Refusal, _
-from pbp.service import mail, reach
-from pbp.service.cards import CLOSED
-from pbp.service.dialogue import Asked, Dialogue, asked_in, close_menu, forget_typed
-from pbp.service.posting import post
+from pbp.service import reach
+from pbp.service.inputs.dialogue import Asked, Dialogue, asked_in, close_menu, forget_typed
+from pbp.service.inputs.posting import post
+from pbp.service.inputs.visit import Visit
+from pbp.service.outputs import mail
+from pbp.service.outputs.cards import CLOSED
 from pbp.service.sitting import Sitting, language_of, load, load_by_id, sittings_of
-from pbp.service.visit import Visit
 from pbp.service.work import Work
 from pbp.store import games, inbox, menus, people, story
 from pbp.store.address import Address
@@ -113,7 +114,7 @@ def _invocation(work: Work, said: Said) -> Invocation | None:
         return Invocation("sheets") if said.chat.private else None
     if typed is None:
         return Invocation("setting") if said.file else None
-    invocation, known = Invocation(*typed), catalog.commands(work.systems.values())
+    invocation, known = Invocation(*typed), registry.commands(work.systems.values())
     ours = said.addressed or said.chat.private or lookup(invocation.command, known)
     return invocation if ours or resembling(invocation, known) else None
 

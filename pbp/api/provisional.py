@@ -1,0 +1,137 @@
+"""What the built-in plug-ins share besides `pbp.api`. Any release may change or remove it."""
+
+from pbp.api.lobby import Guest, Listing, Lobby, Shown, Site, View
+from pbp.api.throttle import Throttle
+from pbp.chat.args.actions import BY, ActionLine
+from pbp.chat.args.basic import (
+    END,
+    after_word,
+    choose,
+    free_text,
+    is_word,
+    keyword,
+    of_term,
+    of_words,
+    tidy_name,
+)
+from pbp.chat.args.cast import (
+    ALL,
+    AND,
+    OWN_FIRST,
+    ensure_foes_are_met,
+    ensure_plays,
+    find_cast,
+    group_handle,
+    handle,
+    read_character,
+    read_characters,
+    word_group,
+)
+from pbp.chat.args.request import VERSUS, read_circumstances, take_difficulty
+from pbp.chat.commands.characters import join
+from pbp.chat.durations import duration
+from pbp.chat.house_setting import Part, TomlName, house_text, parse_setting, take_setting
+from pbp.chat.language import supported
+from pbp.chat.matching import Candidate, find
+from pbp.chat.notes import grid, toggle
+from pbp.chat.pictures.picture import Ink, Picture
+from pbp.chat.scene import label
+from pbp.chat.sheet_files.entry import SheetEntry
+from pbp.chat.toml import TomlFile
+from pbp.chat.views.characters import seen
+from pbp.chat.views.checks import percent
+from pbp.chat.views.options import word_option
+from pbp.game.absence import is_away
+from pbp.game.characters import SheetChanged, bands, gain, played_by, reveal, set_sheet
+from pbp.game.checks.check import attempt, available
+from pbp.game.checks.flow import CheckAsked, CheckFact
+from pbp.game.checks.group import AsOne, ContestSettled, Together, numbered
+from pbp.game.clock import Clock, hold, jump
+from pbp.game.flows import asking, respond
+from pbp.game.sequences import Asking, InTurn, under_way
+from pbp.game.text import signed
+from pbp.game.turns import DONE, Turn, withdraw_turns
+from pbp.game.words import fold
+
+__all__ = [
+    "ALL",
+    "AND",
+    "BY",
+    "DONE",
+    "END",
+    "OWN_FIRST",
+    "VERSUS",
+    "ActionLine",
+    "AsOne",
+    "Asking",
+    "Candidate",
+    "CheckAsked",
+    "CheckFact",
+    "Clock",
+    "ContestSettled",
+    "Guest",
+    "InTurn",
+    "Ink",
+    "Listing",
+    "Lobby",
+    "Part",
+    "Picture",
+    "SheetChanged",
+    "SheetEntry",
+    "Shown",
+    "Site",
+    "Throttle",
+    "Together",
+    "TomlFile",
+    "TomlName",
+    "Turn",
+    "View",
+    "after_word",
+    "asking",
+    "attempt",
+    "available",
+    "bands",
+    "choose",
+    "duration",
+    "ensure_foes_are_met",
+    "ensure_plays",
+    "find",
+    "find_cast",
+    "fold",
+    "free_text",
+    "gain",
+    "grid",
+    "group_handle",
+    "handle",
+    "hold",
+    "house_text",
+    "is_away",
+    "is_word",
+    "join",
+    "jump",
+    "keyword",
+    "label",
+    "numbered",
+    "of_term",
+    "of_words",
+    "parse_setting",
+    "percent",
+    "played_by",
+    "read_character",
+    "read_characters",
+    "read_circumstances",
+    "respond",
+    "reveal",
+    "seen",
+    "set_sheet",
+    "signed",
+    "supported",
+    "take_difficulty",
+    "take_setting",
+    "tidy_name",
+    "toggle",
+    "under_way",
+    "withdraw_turns",
+    "word_group",
+    "word_option",
+]

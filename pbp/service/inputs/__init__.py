@@ -1,0 +1,1 @@
+"""From what someone typed or tapped to a draft of the game."""

@@ -1,0 +1,47 @@
+"""Messages delivered to a platform that has no server but ours to keep them."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, and_, delete, insert, or_, select, update
+
+from pbp.store.schema import page_messages
+
+
+class PageMessage(NamedTuple):
+    id: int
+    at: datetime
+    chat: str
+    body: str
+
+
+def put(db: Connection, row: PageMessage, adapter: str, game: int | None) -> None:
+    """A repeat changes nothing."""
+    if db.scalar(select(page_messages.c.id).where(page_messages.c.id == row.id)) is None:
+        db.execute(insert(page_messages).values(adapter=adapter, game_id=game, **row._asdict()))
+
+
+def rewrite(db: Connection, id: int, body: str) -> bool:
+    return bool(
+        db.execute(update(page_messages).where(page_messages.c.id == id).values(body=body)).rowcount
+    )
+
+
+def newest(db: Connection, adapter: str, chat: str, game: int, most: int) -> list[PageMessage]:
+    """Oldest first. A message that belongs to no game is shown with every game."""
+    about = or_(page_messages.c.game_id == game, page_messages.c.game_id.is_(None))
+    wanted = select(*(page_messages.c[name] for name in PageMessage._fields)).where(
+        and_(page_messages.c.adapter == adapter, page_messages.c.chat == chat, about)
+    )
+    rows = db.execute(wanted.order_by(page_messages.c.id.desc()).limit(most)).all()
+    return [PageMessage(*row) for row in reversed(rows)]
+
+
+def remove(db: Connection, game: int, chat: str | None = None) -> None:
+    """Those of one chat, or of all."""
+    of_game = delete(page_messages).filter_by(game_id=game)
+    db.execute(of_game if chat is None else of_game.filter_by(chat=chat))
+
+
+def prune(db: Connection, before: datetime) -> None:
+    db.execute(delete(page_messages).where(page_messages.c.at < before))
