@@ -29,7 +29,7 @@ from pbp.chat.args.cast import (
 )
 from pbp.chat.args.request import VERSUS, read_circumstances, take_difficulty
 from pbp.chat.commands.characters import join
-from pbp.chat.durations import duration
+from pbp.chat.durations import roughly
 from pbp.chat.house_setting import Part, TomlName, house_text, parse_setting, take_setting
 from pbp.chat.language import supported
 from pbp.chat.matching import Candidate, find
@@ -44,7 +44,7 @@ from pbp.chat.views.options import word_option
 from pbp.game.absence import is_away
 from pbp.game.characters import SheetChanged, bands, gain, played_by, reveal, set_sheet
 from pbp.game.checks.check import attempt, available
-from pbp.game.checks.flow import CheckAsked, CheckFact
+from pbp.game.checks.flow import CheckAsked, CheckFact, cancel
 from pbp.game.checks.group import AsOne, ContestSettled, Together, numbered
 from pbp.game.clock import Clock, hold, jump
 from pbp.game.flows import asking, respond
@@ -91,8 +91,8 @@ __all__ = [
     "attempt",
     "available",
     "bands",
+    "cancel",
     "choose",
-    "duration",
     "ensure_foes_are_met",
     "ensure_plays",
     "find",
@@ -122,6 +122,7 @@ __all__ = [
     "read_circumstances",
     "respond",
     "reveal",
+    "roughly",
     "seen",
     "set_sheet",
     "signed",

@@ -29,7 +29,7 @@ class Chronicle(ABC):
         for entry in story:
             if entry.number in titles:
                 yield self.scene(entry.number, titles[entry.number], entry.text.partition("\n")[2])
-            if entry.kind is EntryKind.SCENE:
+            if entry.kind is EntryKind.SCENE or entry.notice:
                 continue
             if day != (day := entry.at.date()):
                 yield self.day(format_date(day, "long", locale=self.language))

@@ -100,6 +100,13 @@ def _is(word: str, words: Text, tongues: Iterable[str] | None = None) -> bool:
     return fold(word) in map(fold, known)
 
 
+def roughly(span: timedelta) -> Phrase:
+    """To the nearest day, hour or minute, whichever is the first to count two."""
+    seconds = span.total_seconds()
+    unit = next((unit for unit in (DAY, HOUR) if seconds >= 1.75 * unit), MINUTE)
+    return duration(timedelta(seconds=round(seconds / unit) * unit))
+
+
 def duration(span: timedelta) -> Phrase:
     """Its two largest units: "3 days and 4 hours"."""
     days, seconds = span.days, span.seconds

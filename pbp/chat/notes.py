@@ -6,7 +6,7 @@ from enum import Enum
 from typing import TypeAlias
 
 from pbp.chat.message import File
-from pbp.game.text import Phrase, spaced
+from pbp.game.text import Phrase, _, spaced
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Button:
     action: Choose | Invoke | FromMenu | None
     """None opens a private chat with the bot."""
 
+
+OPEN_PRIVATE = Button(_("Get my alerts in private"), None)
 
 Rows: TypeAlias = Sequence[Sequence[Button]]
 
@@ -101,8 +103,12 @@ class Post:
     """It is for the directors alone, unless the table saw the command that it repeats."""
     brief: bool = False
     """Only its headline is kept in the story."""
+    notice: bool = False
+    """It is about running the game, so the recap and the exported story leave it out."""
+    gist: Phrase | None = None
+    """What the recap says of it, if not its headline."""
     sent: bool = True
-    """False when a card already says it."""
+    """False when a card already says it. Then only one that has a gist is kept in the story."""
 
 
 @dataclass(frozen=True)

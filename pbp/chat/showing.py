@@ -1,6 +1,7 @@
 """Finds the posts for a fact and the card for a document."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from pbp.chat.notes import Card, Place, Post, Privately
@@ -21,17 +22,21 @@ from pbp.chat.views import (
 from pbp.game.flows import Prompt
 from pbp.game.records import Document, Fact
 from pbp.game.state import Status
-from pbp.game.text import _
+from pbp.game.text import _, lines
 from pbp.game.undo import Undone
 
 UNDONE = "↩️"
+_MOST_NAMED = 8
 _MODULES = (characters, checks, clock, dice, games, options, outfit, results, story, waiting)
+_NOTICES = {kind for module in (games, options, outfit, waiting) for kind in module.views.posts}
+"""The facts that are all about running the game."""
 
 
 def posts_of(fact: Fact, scene: Scene) -> list[Post]:
     if isinstance(fact, Undone):
         return [_undone(fact, scene)]
-    return list(_views(scene.system).posts[type(fact)](fact, scene))
+    posts = _views(scene.system).posts[type(fact)](fact, scene)
+    return [replace(post, notice=True) for post in posts] if type(fact) in _NOTICES else list(posts)
 
 
 def card_of(document: Document, scene: Scene) -> Card | None:
@@ -57,7 +62,12 @@ def is_secret(post: Post) -> bool:
 def _undone(undone: Undone, scene: Scene) -> Post:
     first = first_post(undone.facts, scene)
     audience = scene.directors(secret=True) if is_secret(first) else Place.TABLE
-    return Post(_("Undone: “{step}”", step=first.headline), to=audience, icon=UNDONE)
+    told = (post for fact in undone.facts for post in posts_of(fact, scene))
+    others = [one.headline for one in told if one.to == first.to and (one.result or one.follows)]
+    others = [one for one in others if one != first.headline]
+    too = lines(*others[:_MOST_NAMED], "…" if others[_MOST_NAMED:] else None)
+    headline = _("Undone: “{step}”", step=first.headline)
+    return Post(headline, too, to=audience, icon=UNDONE, notice=True)
 
 
 @cache

@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
     language = supported(locale) or SOURCE
-    parser = _parser(language)
+    parser = argument_parser(language)
     arguments = parser.parse_args(argv)
     if arguments.command is None:
         parser.print_help()
@@ -55,7 +55,7 @@ def _load(command: str) -> ModuleType:
         gc.enable()
 
 
-def _parser(language: str) -> argparse.ArgumentParser:
+def argument_parser(language: str) -> argparse.ArgumentParser:
     def said(text: Phrase) -> str:
         return plain(text, language)
 

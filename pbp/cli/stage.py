@@ -92,11 +92,15 @@ class Stage:
         return File(Path(path).name, content if len(content) <= most else None)
 
     def _delivered(self) -> list[Shown]:
-        self._runner.run(self._engine.waker.fire_due())
-        self._runner.run(self._engine.drain())
-        self._runner.run(self._engine.exporter.make_all())
-        self._runner.run(self._engine.drain())
+        self._runner.run(self._catch_up())
         return self.terminal.read()
+
+    async def _catch_up(self) -> None:
+        await self._engine.waker.fire_due()
+        await self._engine.drain()
+        if self._engine.exporter.has_work:
+            await self._engine.exporter.make_all()
+            await self._engine.drain()
 
     def _missing(self, press: Press) -> Incoming:
         seen = (

@@ -85,6 +85,10 @@ def upgrade(tag: str, convert: Callable[[Fields], Fields]) -> None:
     _UPGRADES[tag] = convert
 
 
+def is_upgraded(tag: str) -> bool:
+    return tag in _UPGRADES
+
+
 def encode(record: Record) -> str:
     text = msgspec.json.encode(record).decode()
     if untagged := _UNVERSIONED.search(text):

@@ -44,6 +44,10 @@ class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     undone: bool = False
     offers: tuple[tuple[str, str, str], ...] = ()
     """Its buttons, each a label, a command and its text."""
+    notice: bool = False
+    """It is about running the game, and no part of the tale."""
+    gist: str = ""
+    """A shorter text for the recap, if there is one."""
 
     @property
     def text(self) -> str:

@@ -68,7 +68,9 @@ class Sitting:
         return language_of(self.seats[member].person, self)
 
     def hushed(self, address: Address) -> bool:
-        """Whether it is the private chat of someone in their quiet hours."""
+        """Whether it is the private chat of someone who is using it, or in their quiet hours."""
+        if address.reader is not None and address == self.work.source:
+            return True
         member = self.member_of(address.reader)
         person = None if member is None else self.seats[member].person
         return bool(person and preferences_of(person).quiet_until(self.work.now))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pbp.chat.language import plain
-from pbp.chat.notes import Invoke, Note, Place, Post, Privately
+from pbp.chat.notes import Button, Invoke, Note, Place, Post, Privately
 from pbp.chat.runs import translate
 from pbp.game.dice import Stream
 from pbp.game.events import Event
@@ -61,8 +61,11 @@ def record_told(
             for button in chain.from_iterable(post.buttons)
             if isinstance(button.action, Invoke)
         )
-        return Entry(
-            number, event.at, kind, runs, readers=readers, event=event.number, offers=offers
+        entry = Entry(number, event.at, kind, runs, readers=readers, event=event.number)
+        short = translate(spaced(post.icon, post.gist or post.headline), language, nameless=True)
+        gist = "".join(run.text for run in short)
+        return replace(
+            entry, offers=offers, notice=post.notice, gist="" if gist == entry.text else gist
         )
 
     story.add(sitting.work.db, sitting.id, [entry(last + n, *one) for n, one in enumerate(told, 1)])
@@ -122,8 +125,9 @@ class StoryDesk:
     def whisper(self, member: int, text: Phrase) -> None:
         sitting = self._sitting
         address = sitting.seats[member].person.address
-        note = Note(mail.headed(text, sitting, address))
-        message = mail.compose(note, sitting.language_at(address), silent=False)
+        reply = Button(_("Reply"), Invoke("whisper", f"#m{self._member}"))
+        note = Note(mail.headed(text, sitting, address), [[reply]])
+        message = mail.compose(note, sitting.language_at(address), sitting.id, silent=False)
         mail.post(
             sitting.work, mail.private_letter(sitting, member, replace(message, in_view=True))
         )
@@ -161,7 +165,7 @@ class StoryDesk:
         visit, sitting = self._visit, self._sitting
         if export_jobs.first(self._db, game_id=sitting.id, member=self._member):
             raise Refusal(_("I am still making your last export. It will arrive shortly."))
-        letter = visit.letter(Note(word_progress(0)), secret=True)
+        letter = visit.letter(Note(word_progress(0)), secret=True, silent=True)
         card = mail.post_card(visit.work, letter, "export") if letter.address.chat else None
         export_jobs.add(
             self._db,

@@ -39,6 +39,8 @@ class Work:
     script: Script
     entrance: Entrance | None = None
     policy: Policy = field(default_factory=Policy)
+    source: Address | None = None
+    """Where the input came from. Whoever sent it is looking there, and needs no sound."""
     written: list[Address] = field(default_factory=list)
     """Where new messages were addressed."""
     lanes: dict[Lane, None] = field(default_factory=dict)

@@ -35,8 +35,9 @@ def by_id(db: Connection, id: int) -> MenuRow | None:
     return next(iter(_where(db, menus.c.id == id)), None)
 
 
-def of_person(db: Connection, person: int) -> list[MenuRow]:
-    return _where(db, menus.c.person_id == person)
+def of_person(db: Connection, person: int, since: datetime | None = None) -> list[MenuRow]:
+    theirs = menus.c.person_id == person
+    return _where(db, theirs if since is None else theirs & (menus.c.at >= since))
 
 
 def remove(db: Connection, id: int) -> None:

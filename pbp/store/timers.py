@@ -39,6 +39,14 @@ class ParkedTimer(Struct, frozen=True):
 
 _OF_GAME = select(timers).where(timers.c.game_id == bindparam("game")).order_by(timers.c.id)
 _LAST_BEAT = select(heartbeat.c.at)
+_DUE = [
+    select(timers)
+    .where(timers.c.due <= bindparam("now"), whose)
+    .order_by(timers.c.due, timers.c.id)
+    .limit(bindparam("most"))
+    for whose in (timers.c.person_id.is_(None), timers.c.person_id.is_not(None))
+]
+_NEXT_DUE, _BEAT = select(func.min(timers.c.due)), update(heartbeat)
 _ADD = insert(timers)
 _RESCHEDULE = update(timers).where(timers.c.id == bindparam("timer"))
 _REMOVE = delete(timers).where(timers.c.id == bindparam("timer"))
@@ -60,12 +68,8 @@ def of_people(db: Connection, people: Collection[int]) -> list[TimerRow]:
 
 def due(db: Connection, now: datetime, most: int) -> list[TimerRow]:
     """Those that act on games come first, since they may change who needs reminding."""
-    for personal in (False, True):
-        whose = timers.c.person_id.is_not(None) if personal else timers.c.person_id.is_(None)
-        wanted = (
-            select(timers).where(timers.c.due <= now, whose).order_by(timers.c.due, timers.c.id)
-        )
-        if rows := [TimerRow(*row) for row in db.execute(wanted.limit(most))]:
+    for wanted in _DUE:
+        if rows := [TimerRow(*row) for row in db.execute(wanted, {"now": now, "most": most})]:
             return rows
     return []
 
@@ -76,7 +80,7 @@ def due_in(db: Connection, games: Collection[int], now: datetime) -> list[TimerR
 
 
 def next_due(db: Connection) -> datetime | None:
-    soonest: datetime | None = db.scalar(select(func.min(timers.c.due)))
+    soonest: datetime | None = db.scalar(_NEXT_DUE)
     return soonest
 
 
@@ -103,7 +107,7 @@ def of_kind(db: Connection, kind: Kind) -> list[TimerRow]:
 
 
 def beat(db: Connection, now: datetime) -> None:
-    if not db.execute(update(heartbeat).values(at=now)).rowcount:
+    if not db.execute(_BEAT, {"at": now}).rowcount:
         db.execute(insert(heartbeat).values(id=1, at=now))
 
 

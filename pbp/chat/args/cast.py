@@ -9,6 +9,7 @@ from pbp.chat.matching import Candidate, Found, find, first_word, similar
 from pbp.game import limits
 from pbp.game.characters import Character, bands, in_group, played_by
 from pbp.game.text import Phrase, Refusal, _
+from pbp.game.words import fold
 
 ALL = _.words("who", "all, everyone, everybody")
 AND = _.words("list", "and")
@@ -134,6 +135,9 @@ def _read_own_first(text: str, call: Call) -> tuple[Character, str]:
     """The same, before more arguments: what is not one of their characters is left for those."""
     own, found = played_by(call.draft, call.member), find_cast(text, call)
     theirs = found and len(found.head) > 1 and (call.directs or found.candidates[0].value[0] in own)
+    if found and found.rest.strip() and not theirs:
+        # Someone else's, named in whole words: the command will say that it is not theirs.
+        theirs = f" {fold(found.head)} " in f" {fold(found.candidates[0].value[0].name)} "
     return (own[0], text) if len(own) == 1 and not theirs else read_character(text, call)
 
 

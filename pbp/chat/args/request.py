@@ -151,7 +151,7 @@ def _doubt_difficulty(request: Request, text: str, call: Call) -> None:
         usual = call.draft.rules.usual_difficulty(call.draft)
         answers: list[tuple[Phrase, str]] = [
             (guesses[0][0].label, f"{request} {guesses[0][0].handle}{guesses[0][1]}"),
-            (_("No, that is the reason"), f"{request} {usual} {text}"),
+            (_("No, the reason"), f"{request} {usual} {text}"),
         ]
         raise Unsure(_("Is “{text}” the difficulty?", text=word), answers)
 
@@ -166,7 +166,7 @@ def read_circumstances(text: str, source: Source) -> tuple[str, tuple[Option, ..
         before, after = text[: stray.start() + 1], text[stray.start() + 1 :]
         answers: list[tuple[Phrase, str]] = [
             (_("Yes, an option"), f"{before[:-1]}; {before[-1]}{after}"),
-            (_("No, that is the reason"), f"{before}{_NOT_A_SIGN}{after}"),
+            (_("No, the reason"), f"{before}{_NOT_A_SIGN}{after}"),
         ]
         shown = reason[stray.start() :][: limits.NAME]
         raise Unsure(_("Is “{text}” an option?", text=shown), answers)

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, replace
 
 from pbp.chat.args.basic import of_term, tidy_name
-from pbp.chat.args.options import read_known
+from pbp.chat.args.options import MODIFIER, read_known, read_lasting
 from pbp.chat.command import Arg, Call, Unsure
 from pbp.chat.matching import Candidate, find, first_word, similar
 from pbp.chat.scene import label
 from pbp.game import limits
 from pbp.game.options import Option, Source
-from pbp.game.text import Refusal, _
+from pbp.game.text import Refusal, _, lines
 from pbp.game.words import Term
 
 _LEVEL = re.compile(r"[\s:=]*([-−+]?\d[^\s,;]*?)\.?(?=[\s,;]|$)[\s,;]*")
@@ -48,12 +48,13 @@ def sheet_arg(*, npc: bool) -> Arg[Written]:
         # Activities are left out: they are too many not to collide with people's names.
         stats = call.draft.rules.stats(call.draft, text)
         skills = [of_term(replace(term, hints=())) for term in stats]
-        text, gear = _without_gear(text, call) if npc else (text, ())
+        text, gear = _without_gear(text, call, skills) if npc else (text, ())
         written = replace(_parse(_in_order(text, skills), skills, npc=npc), gear=gear)
         asking = call.guided and call.scene.system.next_level(call.draft, written.levels)
         if asking:
             skill, levels = asking
-            question = _("What level in {skill}?", skill=label(skill))
+            hint = call.scene.system.word_level_hint(call.draft, skill.id, written.levels)
+            question = lines(_("What level in {skill}?", skill=label(skill)), None if npc else hint)
             answers = [(n, f"{_in_order(text, skills)} {skill.id} {n}") for n in levels]
             raise Unsure(question, answers, columns=6, discreet=npc)
         return written, ""
@@ -61,13 +62,24 @@ def sheet_arg(*, npc: bool) -> Arg[Written]:
     return Arg(usage, read)
 
 
-def _without_gear(text: str, call: Call) -> tuple[str, tuple[Option, ...]]:
-    """Takes off the end whatever the setting knows, each after a comma or a semicolon."""
+def _without_gear(
+    text: str, call: Call, skills: list[Candidate[Term]]
+) -> tuple[str, tuple[Option, ...]]:
+    """Takes off the end what the setting knows, after a comma, and any item after a semicolon."""
     gear: list[Option] = []
-    while (last := _LAST_ITEM.search(text)) and (known := read_known(last[1], call, Source.ITEM)):
+    while (last := _LAST_ITEM.search(text)) and (known := _gear(last, call, skills)):
         text = text[: last.start()]
         gear.insert(0, known)
     return text, tuple(gear)
+
+
+def _gear(last: re.Match[str], call: Call, skills: list[Candidate[Term]]) -> Option | None:
+    """A number with no sign is a level, as is a signed one straight after a skill."""
+    if known := read_known(last[1], call, Source.ITEM):
+        return known
+    skill = find(last[1], skills, prefixes=False)
+    levels = re.search("[0-9]", MODIFIER.sub("", last[1])) or (skill and not skill.rest[3:])
+    return None if levels or last[0][0] == "," else read_lasting(last[1], Source.ITEM, call)
 
 
 def _in_order(text: str, skills: list[Candidate[Term]]) -> str:

@@ -1,4 +1,4 @@
-"""Starting, setting up, pausing and ending a game, and taking a step back."""
+"""Starting, setting up, pausing and ending a game."""
 
 from babel import Locale
 
@@ -20,12 +20,10 @@ from pbp.chat.matching import Candidate, find
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.chat.rule_system import RuleSystem
 from pbp.chat.scene import label
-from pbp.chat.showing import first_post, is_secret
 from pbp.chat.views.games import language_name
-from pbp.game import limits, table, undo
-from pbp.game.characters import members
+from pbp.game import limits, table
 from pbp.game.state import Game, Status
-from pbp.game.text import Refusal, _, bold, italic, lines
+from pbp.game.text import Refusal, _, bold, lines
 
 
 def _read_system(text: str, call: Call) -> tuple[RuleSystem, str]:
@@ -141,29 +139,6 @@ def language(call: Call) -> Note | None:
     if not call.directs:
         return Note(lines(done, _("The table's language is up to the director.")))
     return Note(done, [[Button(_("At the table too"), Invoke("language", f"game {chosen}"))]])
-
-
-@command(
-    _.words("command", "undo"),
-    _("Take back the last step"),
-    Access.DIRECTOR,
-    when=ALWAYS,
-    featured=True,
-)
-def take_back(call: Call) -> None:
-    event = call.desk.event(undo.last_step(call.draft))
-    if not undo.can_undo(call.draft, event):
-        first = first_post(event.facts, call.scene)
-        named = call.private or not is_secret(first)
-        why = _(
-            "The last step cannot be undone, because a post or the passing of time has built "
-            "on it. Correct it by hand instead; see /help all."
-        )
-        raise Refusal(lines(why, italic(first.headline) if named else None))
-    undo.undo(call.draft, event)
-    for member in members(call.draft):
-        if not call.scene.people[member].present:
-            table.walk_out(call.draft, member)
 
 
 @command(_.words("command", "pause"), _("Pause the game"), Access.DIRECTOR, when=PLAYING)

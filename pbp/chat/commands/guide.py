@@ -4,11 +4,12 @@ from pbp.chat.args.basic import choose, is_word, of_words
 from pbp.chat.args.cast import ALL
 from pbp.chat.command import Access, Arg, Call, Command, command
 from pbp.chat.help import slash, summary, usage
+from pbp.chat.matching import find, first_word, similar
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.game.characters import Character, members, players
 from pbp.game.flows import owed_by
 from pbp.game.state import Status
-from pbp.game.text import Phrase, _, bold, lines, paragraphs
+from pbp.game.text import Phrase, Refusal, _, bold, lines, paragraphs
 
 
 def _read_topic(text: str, call: Call) -> tuple[Command | bool, str]:
@@ -16,7 +17,9 @@ def _read_topic(text: str, call: Call) -> tuple[Command | bool, str]:
     if not text or is_word(text, ALL):
         return bool(text), ""
     known = [of_words(one, one.names, slash(one)) for one in call.desk.commands]
-    return choose(text.lstrip("/"), known, _("Which command?"))
+    if not (find(name := text.lstrip("/"), known) or similar(name, known, 0.8)):
+        raise Refusal(_("There is no command “{text}”. See /help all.", text=first_word(name)[0]))
+    return choose(name, known, _("Which command?"))
 
 
 _TOPIC = Arg(_("[COMMAND|all]"), _read_topic)
@@ -90,7 +93,9 @@ def _next_step(call: Call) -> Phrase:
                 "I will alert you when there is a check.",
                 game=name,
             )
-        return _("{game} is being played. Join with /character.", game=name)
+        return _(
+            "{game} is being played. Catch up with /recap, and join with /character.", game=name
+        )
     if not call.draft.all(Character):
         return _("You direct {game}. Next, each player joins with /character.", game=name)
     return _(

@@ -70,4 +70,14 @@ def _mine(call: Call, seats: Sequence[Seat]) -> Note | None:
     count = sum(len(prompts) for _seat, prompts in offers)
     label = _.plural("See {count} optional offer", "See {count} optional offers", count)
     buttons = [[Button(label, Invoke("pending", "offers"))]] if count and call.private else []
-    return Note(_("Nobody is waiting for you."), buttons, fleeting=True)
+    waits = [word for seat in seats if (word := _awaited(seat))]
+    return Note(lines(_("Nobody is waiting for you."), *waits), buttons, fleeting=True)
+
+
+def _awaited(seat: Seat) -> Phrase | None:
+    """For a director, whom their table is waiting for instead."""
+    state = seat.scene.state
+    late = [member for member in seat.scene.people if owed_by(state, member)]
+    if not (late and state.directs(seat.member)):
+        return None
+    return _("{game} is waiting for {names}.", game=state.game.name, names=seat.scene.names(late))

@@ -1,6 +1,7 @@
 """Characters and their sheets."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pbp.chat.language import SOURCE
 from pbp.chat.notes import Button, Invoke, Place, Post
@@ -19,7 +20,7 @@ from pbp.game.characters import (
 )
 from pbp.game.options import Source
 from pbp.game.table import CharacterRetired
-from pbp.game.text import Phrase, _, bold, dotted, lines, listed
+from pbp.game.text import Phrase, _, bold, dotted, lines, listed, spaced
 
 views = Views()
 
@@ -70,9 +71,10 @@ def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
     blank = character.sheet == scene.system.sheet(scene.state, {}, None, npc=False)
     hint = _("To set skills, send /character again with the name and each skill's level.")
     details = hint if blank else scene.system.word_sheet(scene, character)
+    details = lines(details, _beyond_limits(scene, character))
     gendered = scene.state.game.language != SOURCE
     genders = [Button(label, Invoke("gender", f"#c{character.id} {id}")) for id, label in _GENDERS]
-    yield Post(headline, details, buttons=[genders] if gendered else (), brief=not blank)
+    yield Post(headline, details, buttons=[genders] if gendered else (), brief=True)
     yield from _objection(scene, character)
 
 
@@ -87,28 +89,36 @@ def group_made(fact: GroupMade, scene: Scene) -> Iterator[Post]:
 @views.fact(SheetChanged)
 def changed(fact: SheetChanged, scene: Scene) -> Iterator[Post]:
     character = fact.character
-    details = None if character.npc else scene.system.word_sheet(scene, character)
-    yield about(scene, character, _("{name}'s sheet has changed.", name=character.name), details)
+    sheet = lines(scene.system.word_sheet(scene, character), _beyond_limits(scene, character))
+    headline = _("{name}'s sheet has changed.", name=character.name)
+    yield replace(about(scene, character, headline, None if character.npc else sheet), notice=True)
     yield from _objection(scene, character)
+
+
+def _beyond_limits(scene: Scene, character: Character) -> Phrase | None:
+    why = None if character.owner is None else scene.system.objection(scene.state, character)
+    return why and spaced("⚠️", why)
 
 
 def _objection(scene: Scene, character: Character) -> Iterator[Post]:
     if character.owner is not None and (why := scene.system.objection(scene.state, character)):
         headline = _("{name}'s sheet is beyond the usual limits.", name=character.name)
         details = lines(why, _("It stands unless you change it with /character."))
-        yield Post(headline, details, scene.directors(secret=False), icon="⚠️", notify=True)
+        yield Post(
+            headline, details, scene.directors(secret=False), icon="⚠️", notify=True, notice=True
+        )
 
 
 @views.fact(CharacterRenamed)
 def renamed(fact: CharacterRenamed, scene: Scene) -> Iterator[Post]:
-    headline = _("{name} has a new name:", name=fact.former)
-    yield about(scene, fact.character, headline, bold(fact.character.name))
+    headline = _("{former} is now called {name}.", former=fact.former, name=fact.character.name)
+    yield about(scene, fact.character, headline)
 
 
 @views.fact(GenderChosen)
 def gender(fact: GenderChosen, scene: Scene) -> Iterator[Post]:
     headline = _("{name}'s grammatical gender is set.", name=fact.character.name)
-    yield about(scene, fact.character, headline)
+    yield replace(about(scene, fact.character, headline), notice=True)
 
 
 @views.fact(CharacterGiven)
@@ -126,9 +136,9 @@ def retired(fact: CharacterRetired, scene: Scene) -> Iterator[Post]:
 def gained(fact: PerksGained, scene: Scene) -> Iterator[Post]:
     name, perks = fact.character.name, word_lasting(scene, fact.perks)
     if fact.perks[0].source is Source.CONDITION:
-        yield seen(
-            scene, fact.character, _("{name} has a new condition: {state}", name=name, state=perks)
-        )
+        idle = None if any(perk.modifier for perk in fact.perks) else _("It changes no roll.")
+        headline = _("{name} has a new condition: {state}", name=name, state=perks)
+        yield seen(scene, fact.character, headline, idle)
     elif fact.character.npc:
         if not scene.happened(GroupMade) and not scene.happened(CharacterMade):
             yield about(scene, fact.character, _("{name}'s sheet has changed.", name=name), perks)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbp.chat.args.prompts import prompt_handle
-from pbp.chat.durations import duration
+from pbp.chat.durations import roughly
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.chat.scene import Scene
 from pbp.chat.showing import card_of
 from pbp.game.absence import is_away
+from pbp.game.checks.pick import Pick
 from pbp.game.flows import Prompt
 from pbp.game.text import Phrase, _, bold, dotted, lines, spaced
 
@@ -30,7 +31,7 @@ def word_entry(scene: Scene, prompt: Prompt, mark: str = "•") -> Phrase:
     card = card_of(prompt, scene)
     assert card is not None
     waited = scene.now - prompt.opened_at
-    age = duration(waited) if waited.total_seconds() >= 60 else None
+    age = roughly(waited) if waited.total_seconds() >= 60 else None
     return spaced(mark, dotted(card.title, card.task, age))
 
 
@@ -59,15 +60,13 @@ def word_overdue(scene: Scene, overdue: Sequence[Owed]) -> Note:
         mark, handle = f"{position})" if len(overdue) > 1 else None, prompt_handle(owed.prompt)
         text.append(word_entry(scene, owed.prompt, mark or "•"))
         if position <= _MOST_BUTTONS:
-            rows += [
-                [Button(spaced(mark, _("Answer for them")), Invoke("answer", handle))],
-                [
-                    Button(spaced(mark, _("Skip")), Invoke("skip", handle)),
-                    Button(spaced(mark, _("Keep waiting")), Invoke("wait", handle)),
-                ],
-            ]
-    hint = _("Skipping goes on with no more from them: a check is rolled as it stands.")
-    return Note(lines(*text, hint), rows)
+            deeds = {"answer": _("Answer"), "skip": _("Skip"), "wait": _("Wait")}
+            rows.append([Button(spaced(mark, deeds[id]), Invoke(id, handle)) for id in deeds])
+    hint = _("You can answer for them, go on without their answer, or keep waiting.")
+    checks = any(isinstance(owed.prompt.question, Pick) for owed in overdue)
+    return Note(
+        lines(*text, hint, _("A skipped check is rolled as it stands.") if checks else None), rows
+    )
 
 
 def word_silence(scene: Scene) -> Note:

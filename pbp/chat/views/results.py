@@ -48,14 +48,16 @@ def rolled(fact: CheckRolled, scene: Scene) -> Iterator[Post]:
         ),
     )
     to = _audience(scene, fact.check)
-    yield Post(bold(_outcome(scene, fact)), details, to, icon=DIE, notify=True, result=True)
+    headline = bold(_outcome(scene, fact))
+    gist = dotted(headline, fact.check.reason or scene.skill(fact.skill))
+    yield Post(headline, details, to, icon=DIE, notify=True, result=True, gist=gist)
 
 
 @views.fact(GroupRolled)
 def group(fact: GroupRolled, scene: Scene) -> Iterator[Post]:
     details = lines(*(_outcome(scene, rolled) for rolled in fact.rolls))
     to = _audience(scene, fact.rolls[0].check)
-    yield Post(bold(_("Everyone has rolled")), details, to, result=True)
+    yield Post(bold(_("Everyone has rolled")), details, to, result=True, notice=True)
 
 
 @views.fact(ContestSettled)
@@ -63,9 +65,13 @@ def contest(fact: ContestSettled, scene: Scene) -> Iterator[Post]:
     first, second = (f"{rolled.check.label} {rolled.name}" for rolled in fact.rolls)
     verdict = _("It is a tie.")
     if fact.winner is not None:
-        verdict = _("{name} wins.", name=fact.rolls[fact.winner].name)
+        name, outcomes = fact.rolls[fact.winner].name, {one.roll.outcome for one in fact.rolls}
+        verdict = _("{name} wins.", name=name)
+        if len(outcomes) == 1:
+            verdict = _("{name} wins, with the better roll.", name=name)
     headline = _("{first} against {second}", first=first, second=second)
-    yield Post(headline, bold(verdict), _audience(scene, fact.rolls[0].check), result=True)
+    to = _audience(scene, fact.rolls[0].check)
+    yield Post(headline, bold(verdict), to, result=True, gist=spaced(headline, "·", verdict))
 
 
 @views.fact(CheckAsked)
@@ -83,23 +89,23 @@ def sent(fact: CheckSent, scene: Scene) -> Iterator[Post]:
 @views.fact(CheckReturned)
 def returned(fact: CheckReturned, scene: Scene) -> Iterator[Post]:
     headline = _("{label} is back with {name}.", name=fact.name, label=fact.check.label)
-    yield Post(headline, to=Place.HERE)
+    yield Post(headline, to=Place.HERE, sent=False)
 
 
 @views.fact(CheckAllowed)
 def allowed(fact: CheckAllowed, scene: Scene) -> Iterator[Post]:
     headline = _("{label}: its options need no approval.", label=fact.check.label)
-    yield Post(headline, to=_audience(scene, fact.check))
+    yield Post(headline, to=_audience(scene, fact.check), notice=True)
 
 
 @views.fact(CheckCancelled)
 def cancelled(fact: CheckCancelled, scene: Scene) -> Iterator[Post]:
     headline = _("{label} {name}: cancelled.", label=fact.check.label, name=fact.name)
-    yield Post(headline, fact.obstacle, _audience(scene, fact.check))
+    yield Post(headline, fact.obstacle, _audience(scene, fact.check), notice=True)
     character = scene.state.find(Character, fact.check.character)
     player = character.player if character and not fact.check.secret else None
     if fact.obstacle and player is not None and scene.people[player].reachable:
-        yield Post(headline, fact.obstacle, Privately((player,)), notify=True)
+        yield Post(headline, fact.obstacle, Privately((player,)), notify=True, notice=True)
 
 
 @views.fact(ContestVoided)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import date
 
+from babel.dates import format_date
 from msgspec.structs import replace
 
+from pbp.chat.language import languages
 from pbp.chat.notes import Button, Invoke, Post
 from pbp.chat.scene import Scene, Views
 from pbp.chat.views.options import word_lasting
@@ -37,6 +40,10 @@ _AROUND = 90
 
 def word_speech(speaker: str, text: str, *, picture: bool = False) -> Phrase:
     return spaced(bold(joined("", [speaker or NARRATOR, ":"])), text, PICTURE if picture else None)
+
+
+def word_day(day: date) -> Phrase:
+    return italic({tongue: format_date(day, locale=tongue) for tongue in languages()})
 
 
 def word_aside(name: Phrase, text: str) -> Phrase:
@@ -104,7 +111,7 @@ def scene_began(fact: SceneBegan, scene: Scene) -> Iterator[Post]:
 def renewed(fact: SeedRenewed, scene: Scene) -> Iterator[Post]:
     sealed = _("The dice have a new seed, whose fingerprint is:")
     if not fact.revealed:
-        yield Post(sealed, code(fact.fingerprint))
+        yield Post(sealed, code(fact.fingerprint), notice=True)
         return
     headline = _("The seed of the open rolls so far was:")
     if fact.stream is Stream.HIDDEN:
@@ -115,5 +122,6 @@ def renewed(fact: SeedRenewed, scene: Scene) -> Iterator[Post]:
         headline,
         details,
         icon="🔓",
+        notice=True,
         buttons=[[Button(_("Get the JSON"), Invoke("export", "json"))]],
     )

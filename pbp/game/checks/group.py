@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbp.game.characters import Character
-from pbp.game.checks.check import Check, Selection, obstacle
+from pbp.game.checks.check import Check, Selection, available, obstacle
 from pbp.game.checks.flow import CheckCancelled, Checking, CheckRolled, check_number
 from pbp.game.draft import Draft
 from pbp.game.flows import Done, Flow, Results, Wait
+from pbp.game.options import Source
 from pbp.game.records import Fact
 from pbp.game.state import State
 from pbp.game.text import Refusal
@@ -99,12 +100,14 @@ class Together(Flow, frozen=True, tag="check.together/1"):
         return Done(summary)
 
     def _parties(self, state: State) -> Sequence[list[Check]]:
-        """Characters who were made as a group share one alert."""
+        """A group shares one alert. So do those of a secret check who have nothing to pick."""
         if self.opposed:
             first, second = self.checks
             return [[replace(first, contest=second.id)], [replace(second, contest=first.id)]]
         parties: dict[str | int, list[Check]] = {}
         for check in self.checks:
             group = state.get(Character, check.character).group
-            parties.setdefault(group or check.id, []).append(check)
+            own = [one for one in available(state, check, check.skill) if not one.imposed]
+            alike = check.secret and all(one.source is Source.SITUATION for one in own)
+            parties.setdefault(group or (0 if alike else check.id), []).append(check)
         return list(parties.values())

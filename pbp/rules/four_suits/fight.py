@@ -21,7 +21,17 @@ from pbp.api import (
     State,
     start_flow,
 )
-from pbp.api.provisional import DONE, Asking, Turn, asking, hold, is_away, reveal, withdraw_turns
+from pbp.api.provisional import (
+    DONE,
+    Asking,
+    Turn,
+    asking,
+    cancel,
+    hold,
+    is_away,
+    reveal,
+    withdraw_turns,
+)
 from pbp.rules.four_suits.sheet import health_of
 
 DODGE, GO_ON, STOP = "dodge", "on", "stop"
@@ -186,6 +196,9 @@ def end(draft: Draft) -> None:
     draft.drop(fight)
     hold(draft, "fight", held=False)
     draft.tell(FightEnded(extras))
+    for check in draft.all(Check):
+        if isinstance(check.context, Action) and check.against is not None:
+            cancel(draft, check)
 
 
 def spend_action(draft: Draft, id: int, *, dodging: bool = False) -> None:

@@ -22,6 +22,7 @@ from pbp.api import (
     State,
     Term,
     as_name,
+    lines,
 )
 from pbp.api.provisional import Picture, take_setting
 from pbp.rules.four_suits import attacks, calculator, checks, fight, house_setting, terms, wounds
@@ -31,7 +32,7 @@ from pbp.rules.four_suits.commands.fight import fight as fight_command
 from pbp.rules.four_suits.commands.health import heal, treat, wake, wound
 from pbp.rules.four_suits.odds import Outcome
 from pbp.rules.four_suits.setting import SHIPPED, Setting, setting_of, shipped, text_of
-from pbp.rules.four_suits.sheet import HIGHEST_LEVEL, Sheet, sheet_of, with_levels
+from pbp.rules.four_suits.sheet import HIGHEST_LEVEL, Sheet, read_level, sheet_of, with_levels
 from pbp.rules.four_suits.views import fight as fight_views
 from pbp.rules.four_suits.views import health as health_views
 from pbp.rules.four_suits.views.picture import draw_sheet
@@ -117,6 +118,9 @@ class FourSuits(RuleSystem):
     def word_sheet(self, scene: Scene, character: Character) -> Phrase:
         return health_views.word_sheet(scene, character)
 
+    def word_condition(self, scene: Scene, character: Character) -> Phrase:
+        return health_views.word_level(character)
+
     def word_stakes(self, scene: Scene, attempt: Attempt) -> Phrase | None:
         return fight_views.word_stakes(scene, attempt)
 
@@ -152,6 +156,17 @@ class FourSuits(RuleSystem):
     ) -> tuple[Term, Sequence[str]] | None:
         missing = [term for term in self.skills(state) if term.id not in levels]
         return (missing[0], [str(level) for level in range(HIGHEST_LEVEL + 1)]) if missing else None
+
+    def word_level_hint(self, state: State, skill: str, levels: Mapping[str, str]) -> Phrase:
+        limits = setting_of(state).creation
+        left = max(limits.points - sum(map(read_level, levels.values())), 0)
+        budget = _.plural(
+            "You have {count} point left, and at most {most} go in one skill.",
+            "You have {count} points left, and at most {most} go in one skill.",
+            left,
+            most=limits.most_in_one_skill,
+        )
+        return lines(terms.USES[skill], budget)
 
     def odds_options(self, parser: ArgumentParser, language: str) -> None:
         calculator.declare(parser, language)

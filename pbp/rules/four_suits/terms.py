@@ -10,17 +10,26 @@ from pbp.rules.four_suits.setting import SHIPPED, Setting, shipped
 from pbp.rules.four_suits.wording import _
 
 _DIFFICULTIES = (
-    Term("very-easy", as_name(_("Very easy"))),
+    Term("very-easy", as_name(_("Very easy")), ("v easy", "veasy")),
     Term("easy", as_name(_("Easy"))),
     Term("normal", as_name(_("Normal"))),
     Term("hard", as_name(_("Hard")), ("difficult",)),
-    Term("very-hard", as_name(_("Very hard")), ("very difficult", "dificilísimo")),
+    Term(
+        "very-hard", as_name(_("Very hard")), ("very difficult", "v hard", "vhard", "dificilísimo")
+    ),
 )
 """Each is worth its position."""
 DIFFICULTIES = tuple(
     replace(term, aliases=(*term.aliases, *as_name(_("difficulty {n}", n=worth)).values()))
     for worth, term in enumerate(_DIFFICULTIES)
 )
+
+USES = {
+    "violence": _("For fighting, shooting and threats."),
+    "social": _("For persuading, lying and charming."),
+    "general": _("For running, climbing, riding and sneaking."),
+    "mental": _("For knowing, noticing and medicine."),
+}
 
 DAMAGE = Term("damage", as_name(_("damage")))
 

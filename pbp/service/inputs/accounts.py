@@ -14,8 +14,7 @@ from pbp.game.schedule import Kind
 from pbp.game.state import Status
 from pbp.game.text import Refusal, _, bold
 from pbp.game.words import fold
-from pbp.service import reach
-from pbp.service.outputs import telling
+from pbp.service import access, reach
 from pbp.service.outputs.cards import refresh
 from pbp.service.sitting import Sitting, load
 from pbp.service.timers import timing
@@ -218,7 +217,7 @@ class AccountDesk:
         return [one for one in members(sitting.state) if not can_come(sitting.seats[one].person)]
 
     def shut_out(self, member: int) -> bool:
-        return telling.shut_out(self._sitting, member)
+        return access.shut_out(self._sitting, member)
 
     def vacant_seats(self) -> list[int]:
         return self._vacant(self._sitting, self._sitting.row.adapter)

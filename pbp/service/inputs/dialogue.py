@@ -113,7 +113,8 @@ class Dialogue:
 
     def _conclude(self, command: Command, reply: Note | None, told: Sequence[Post]) -> Toast:
         visit = self._visit
-        self._close_menu(dotted(spaced("✓", slash(command)), *self._so_far.trail))
+        name = plain(slash(command), visit.language)
+        self._close_menu(dotted(f"✓ {name}", *(one for one in self._so_far.trail if one != name)))
         if self._so_far.origin and self._menu:
             inbox.unmark(self._work.db, visit.here.adapter, self._so_far.origin)
         if reply is not None and reply.fleeting and self._tapped:
@@ -172,7 +173,7 @@ class Dialogue:
             question = lines(question, _("{name}, answer as a reply to this message.", name=who))
         note = Note(lines(question, _("Or /cancel.")))
         letter = visit.letter(note, secret=self._secret, headed=self._headed, wants_reply=True)
-        forget_typed(visit)
+        forget_typed(visit, letter.address.chat)
         text = mail.unpack(letter.body).text
         asked = replace(self._so_far, answers=(), typed=typed, question=text)
         self._store(asked, typed_in=letter.address.chat)
@@ -205,12 +206,12 @@ def close_menu(visit: Visit, menu: MenuRow, text: Phrase) -> None:
         mail.edit(visit.work, card, closed)
 
 
-def forget_typed(visit: Visit) -> bool:
-    """A person is waited on for one typed answer at a time, and only until their next command."""
+def forget_typed(visit: Visit, chat: str | None) -> bool:
+    """In one chat, or in all. Each waits for one typed answer, until the next command there."""
     typed = [
         menu
         for menu in menus.of_person(visit.work.db, visit.person.id)
-        if menu.typed_in is not None
+        if menu.typed_in is not None and chat in (None, menu.typed_in)
     ]
     for menu in typed:
         menus.remove(visit.work.db, menu.id)

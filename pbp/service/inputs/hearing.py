@@ -1,6 +1,7 @@
 """Decides what a message is: a command, the answer to a question, or just talk."""
 
 import re
+from datetime import timedelta
 
 import msgspec
 from msgspec.structs import replace
@@ -8,8 +9,8 @@ from msgspec.structs import replace
 from pbp.api.incoming import Chat, Said, Sender
 from pbp.chat import registry
 from pbp.chat.command import Invocation
-from pbp.chat.commands.memory import note as note_command
 from pbp.chat.commands.narration import say, speak_as
+from pbp.chat.commands.notes import note as note_command
 from pbp.chat.dispatch import Menu, lookup, resembling
 from pbp.chat.help import slash
 from pbp.chat.notes import Button, FromMenu, Invoke, Note
@@ -35,6 +36,7 @@ from pbp.store.menus import MenuRow
 from pbp.store.outbox import Letter
 from pbp.store.people import PersonRow
 
+_JUST_ASKED = timedelta(minutes=15)
 _WRITING = (say, speak_as, note_command)
 _LABEL = re.compile(r"^(#S?[0-9]+) ", re.MULTILINE)
 
@@ -46,7 +48,7 @@ def hear(work: Work, adapter: str, said: Said) -> None:
     if game is not None and game.table == place:
         reach.table_opened(work, game)
     for_us = invocation or said.chat.private or (said.quoted and said.quoted.ours)
-    if not for_us and (game is None or game.system not in work.systems):
+    if not for_us and (game is None or game.system not in work.systems or split_command(said.text)):
         return
     if said.sender is None:
         if invocation is not None and not (said.edited or said.forwarded):
@@ -60,7 +62,7 @@ def hear(work: Work, adapter: str, said: Said) -> None:
     visit.arrive()
     if invocation is not None:
         _command(visit, said, invocation)
-    elif not said.forwarded:
+    elif not (said.forwarded or split_command(said.text)):
         _talk(visit, said)
     if opened:
         reach.private_opened(work, visit.person)
@@ -135,7 +137,9 @@ def _command(visit: Visit, said: Said, invocation: Invocation) -> None:
                 close_menu(visit, menu, CLOSED)
     command = lookup(invocation.command, visit.commands)
     cancels = command is not None and command.id == "cancel" and not invocation.text
-    if (forget_typed(visit) and cancels) or (cancels and _drop_menus(visit)):
+    if (forget_typed(visit, None if cancels else visit.here.chat) and cancels) or (
+        cancels and _drop_menus(visit)
+    ):
         _say(visit, _("All right, I have dropped the question."))
         return
     invocation = _with_quote(work, visit.here.adapter, visit.sitting, said, invocation)
@@ -143,13 +147,13 @@ def _command(visit: Visit, said: Said, invocation: Invocation) -> None:
 
 
 def _drop_menus(visit: Visit) -> bool:
-    """With no check open, a bare `/cancel` can only mean the question that they were asked."""
-    sitting = visit.sitting
-    if sitting is None or sitting.state.all(Check):
+    """A bare `/cancel` means the question that they were just asked or, with no check open, any."""
+    work, sitting = visit.work, visit.sitting
+    if sitting is None:
         return False
-    theirs = [
-        one for one in menus.of_person(visit.work.db, visit.person.id) if one.game == sitting.id
-    ]
+    since = work.now - _JUST_ASKED if sitting.state.all(Check) else None
+    asked = menus.of_person(work.db, visit.person.id, since)
+    theirs = [one for one in asked if one.game == sitting.id]
     for menu in theirs:
         close_menu(visit, menu, CLOSED)
     return bool(theirs)

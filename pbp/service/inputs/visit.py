@@ -44,7 +44,7 @@ class Visit:
     ) -> None:
         self.work = work
         self.person = person
-        self.here = here
+        self.here = work.source = here
         self.sitting = sitting
         self.message_id: str | None = None
         """The message being answered, if the input was one."""
@@ -244,7 +244,13 @@ class Visit:
         return told
 
     def letter(
-        self, note: Note, *, secret: bool = False, headed: bool = True, wants_reply: bool = False
+        self,
+        note: Note,
+        *,
+        secret: bool = False,
+        headed: bool = True,
+        wants_reply: bool = False,
+        silent: bool = False,
     ) -> Letter:
         """An answer to this person: where they wrote or, if it is secret, in private."""
         sitting = self.sitting
@@ -252,7 +258,8 @@ class Visit:
         if sitting and headed:
             note = Note(mail.headed(note.text, sitting, address), note.buttons, note.file)
         game = sitting.id if sitting else None
-        message = mail.compose(note, self.language, game or 0, silent=address == self.here)
+        silent = silent or address == self.here or address in self.work.written
+        message = mail.compose(note, self.language, game or 0, silent=silent)
         message = replace(message, wants_reply=wants_reply, reply_to=self._quoting(address))
         if sitting and address != self.here:
             assert self.seat is not None

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pbp.chat.durations import duration
 from pbp.chat.message import Message
-from pbp.chat.notes import Card, Note
+from pbp.chat.notes import OPEN_PRIVATE, Card, Note
 from pbp.chat.runs import translate
 from pbp.chat.scene import Scene
 from pbp.chat.showing import card_of
@@ -163,7 +163,7 @@ def _render(
     if prompt and address.reader is None and role is not Role.GUEST:
         text, rows = (
             _calling(sitting, prompt, text),
-            [*rows, *card.table_buttons, [mail.OPEN_PRIVATE]],
+            [*rows, *card.table_buttons, [OPEN_PRIVATE]],
         )
     calls = (
         prompt is not None
@@ -188,7 +188,9 @@ def _calling(sitting: Sitting, prompt: Prompt, text: Phrase) -> Joined:
     unreached = [
         one for one in addressees(sitting.state, prompt) if not scene.people[one].reachable
     ]
-    return lines(text, _("{names}, this one is yours.", names=scene.mentions(unreached)))
+    names = scene.mentions(unreached)
+    offer = _("For {names}.", names=names)
+    return lines(text, _("{names}, this one is yours.", names=names) if prompt.owed else offer)
 
 
 def _ending(key: str, before: Scene | None) -> Phrase:

@@ -40,17 +40,22 @@ class Exporter:
     def __init__(self, transact: Transact) -> None:
         self._transact = transact
         self._woken = asyncio.Event()
+        self._woken.set()  # Some may be left from before a restart.
+
+    @property
+    def has_work(self) -> bool:
+        return self._woken.is_set()
 
     def wake(self) -> None:
         self._woken.set()
 
     async def serve(self) -> None:
         while True:
-            self._woken.clear()
             await self.make_all()
             await self._woken.wait()
 
     async def make_all(self) -> None:
+        self._woken.clear()
         while job := await self._transact(lambda work: export_jobs.first(work.db)):
             stopped, directing = threading.Event(), False
             try:

@@ -4,7 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from pbp.chat.message import Message
-from pbp.chat.notes import Button, Note
+from pbp.chat.notes import OPEN_PRIVATE, Note
 from pbp.chat.runs import translate
 from pbp.chat.taps import choices
 from pbp.game.flows import Prompt
@@ -15,8 +15,6 @@ from pbp.store import cards, games, outbox
 from pbp.store.address import Address
 from pbp.store.cards import CardRow
 from pbp.store.outbox import Letter
-
-OPEN_PRIVATE = Button(_("Get my alerts in private"), None)
 
 
 def pack(message: Message) -> str:

@@ -28,6 +28,7 @@ FAILED_LIFE = timedelta(days=30)
 HELD_LIFE = timedelta(days=180)
 CLOSED_CARD_LIFE = timedelta(days=180)
 PRUNED_AT_ONCE = 1000
+_BETWEEN_PRUNINGS = timedelta(seconds=30)
 _BATCH = 6
 """Few, because a tap waits for the transaction under way."""
 _AFTER_A_BUG = timedelta(hours=1)
@@ -38,6 +39,7 @@ class Waker:
         self._transact = transact
         self._woken = asyncio.Event()
         self._planned: datetime | None = None
+        self._pruned: datetime | None = None
 
     async def serve(self) -> None:
         """The heartbeat also wakes it, which covers a wall clock that jumps."""
@@ -80,7 +82,14 @@ class Waker:
             for game in dict.fromkeys(row.game or 0 for row in rows):
                 theirs = [row for row in rows if row.game == game]
                 await self._guarded(partial(clockwork.ring, game=game), theirs)
-        return await self._transact(partial(minding_gaps, _tidy))
+        return await self._transact(partial(minding_gaps, self._rest))
+
+    def _rest(self, work: Work) -> datetime | None:
+        timers.beat(work.db, work.now)
+        if self._pruned is None or abs(work.now - self._pruned) >= _BETWEEN_PRUNINGS:
+            self._pruned = work.now
+            _prune(work)
+        return timers.next_due(work.db)
 
     async def _remind(self, rows: Sequence[TimerRow]) -> None:
         await self._guarded(partial(_remind, rows), rows)
@@ -120,8 +129,7 @@ def _put_off(rows: Sequence[TimerRow], work: Work) -> None:
         )
 
 
-def _tidy(work: Work) -> datetime | None:
-    timers.beat(work.db, work.now)
+def _prune(work: Work) -> None:
     inbox.prune(work.db, work.now - INBOX_LIFE)
     menus.prune(work.db, work.now - MENU_LIFE)
     keys.prune(work.db, work.now)
@@ -129,4 +137,3 @@ def _tidy(work: Work) -> datetime | None:
     outbox.prune(work.db, outbox.FAILED, work.now - FAILED_LIFE, PRUNED_AT_ONCE)
     outbox.prune(work.db, outbox.HELD, work.now - HELD_LIFE, PRUNED_AT_ONCE)
     cards.prune(work.db, work.now - CLOSED_CARD_LIFE, work.now, PRUNED_AT_ONCE)
-    return timers.next_due(work.db)

@@ -131,7 +131,7 @@ _DECLARED = Arg(_("TARGET [with WEAPON] [by WHO]"), _read)
 
 
 @command(
-    _.words("command", "attack"),
+    _.words("command", "attack, shoot"),
     _("Attack someone"),
     Access.MEMBER,
     _DECLARED,

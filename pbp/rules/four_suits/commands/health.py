@@ -13,6 +13,7 @@ from pbp.api import (
     Refusal,
     Unsure,
     command,
+    listed,
     start_flow,
 )
 from pbp.api.provisional import (
@@ -50,7 +51,11 @@ def _read_levels(text: str, call: Call) -> tuple[int, str]:
     number = re.search(r"(?<!\w)([-+−]?\d[\d.,]*)", text)
     if number is None:
         answers = [(str(levels), f"{levels} {text}") for levels in range(1, LEVELS + 1)]
-        raise Unsure(_("How many levels?"), answers, missing=not text, columns=LEVELS)
+        names = listed(one.name for one in call[CHARACTERS])
+        question = _("How many levels for {names}?", names=names)
+        raise Unsure(
+            question, answers, missing=not text, columns=LEVELS, discreet=call[CHARACTERS][0].hidden
+        )
     if number[1].strip("+,") not in map(str, range(1, _MOST_LEVELS + 1)):
         raise Refusal(_("Give a number of levels from 1 to {most}.", most=_MOST_LEVELS))
     rest = (text[: number.start()] + text[number.end() :]).strip(" ;,")
@@ -67,13 +72,16 @@ def _read_patient(text: str, call: Call) -> tuple[Character, str]:
     if text:
         return read_character(text, call)
     hurt = [
-        (one.name, handle(one))
+        one
         for one in call.draft.all(Character)
         if not one.hidden and not all(wound.treated for wound in health_of(one).wounds)
     ]
     if not hurt:
         raise Refusal(_("Nobody has an untreated wound."))
-    raise Unsure(_("Who is to be treated?"), hurt, missing=True)
+    if len(hurt) > 1:
+        answers = [(one.name, handle(one)) for one in hurt]
+        raise Unsure(_("Who is to be treated?"), answers, missing=True)
+    return hurt[0], ""
 
 
 def _read_healer(text: str, call: Call) -> tuple[Character, str]:

@@ -65,13 +65,15 @@ def _roster(scene: Scene) -> Phrase:
 
     def entry(one: Character) -> Phrase:
         mark = "✅" if health_of(one).can_act else "✖️"
+        if is_away(state, one.player) and health_of(one).can_act:
+            mark = "🧳"
         if one in waiting:
             mark = "⏳" if not fight.fixed or one == waiting[0] else "▫️"
         return dotted(
             spaced(mark, one.name),
             word_track(one) if health_of(one).lost else None,
             _("dodging") if one.id in fight.dodging and health_of(one).can_act else None,
-            _("away") if is_away(state, one.player) else None,
+            _("away, so not waited for") if is_away(state, one.player) else None,
         )
 
     return lines(*map(entry, rules.fighters(state)))
@@ -157,9 +159,10 @@ def lull(question: Lull, scene: Scene) -> Card:
 @views.fact(FightChanged)
 def changed(fact: FightChanged, scene: Scene) -> Iterator[Post]:
     if fact.began:
-        yield Post(_("A fight begins."), sent=False)
+        begins = _("A fight begins.")
+        yield Post(begins, icon="⚔️", gist=begins, sent=False)
     elif not any(other.began for other in scene.happened(FightChanged)):
-        yield Post(_("The fight's tracker is updated."))
+        yield Post(_("The fight's tracker is updated."), notice=True)
 
 
 @views.fact(FightEnded)
@@ -193,4 +196,4 @@ def acted(fact: Acted, scene: Scene) -> Iterator[Post]:
 
 @views.fact(Harmless)
 def harmless(fact: Harmless, scene: Scene) -> Iterator[Post]:
-    yield Post(dotted(fact.label, _("{name} comes to no harm.", name=fact.name)))
+    yield Post(dotted(fact.label, _("{name} comes to no harm.", name=fact.name)), follows=True)

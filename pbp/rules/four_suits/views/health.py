@@ -20,7 +20,7 @@ from pbp.api import (
     lines,
     spaced,
 )
-from pbp.api.provisional import CheckFact, Clock, duration, handle, label, seen
+from pbp.api.provisional import CheckFact, Clock, handle, label, roughly, seen
 from pbp.rules.four_suits.health import LEVELS, Fate
 from pbp.rules.four_suits.setting import Kind, setting_of
 from pbp.rules.four_suits.sheet import health_of, sheet_of
@@ -124,7 +124,7 @@ def _prognosis(scene: Scene, character: Character) -> Phrase | None:
     if moment is None:
         return None
     kinds = [wound.kind for wound in health.wounds]
-    left = duration(max(moment, clock.reading(scene.now)) - clock.reading(scene.now))
+    left = roughly(max(moment, clock.reading(scene.now)) - clock.reading(scene.now))
     return lines(
         dotted(*(word_damage(kinds.count(kind), kind) for kind in Kind if kind in kinds)),
         _("The next level heals in {duration} of game time.", duration=left),
@@ -144,7 +144,7 @@ def hurt(fact: Hurt, scene: Scene) -> Iterator[Post]:
     post = seen(scene, character, dotted(fact.label, headline), word_track(character))
     treatable = health_of(character).at_risk and not character.npc
     button = Button(_("Treat {name}", name=character.name), Invoke("treat", handle(character)))
-    yield replace(post, icon="💥", buttons=[[button]] if treatable else ())
+    yield replace(post, icon="💥", buttons=[[button]] if treatable else (), follows=True)
 
 
 @views.fact(Healed)
@@ -162,7 +162,7 @@ def healed(fact: Healed, scene: Scene) -> Iterator[Post]:
 @views.fact(Treated)
 def treated(fact: Treated, scene: Scene) -> Iterator[Post]:
     headline = _("{name}'s wounds are treated, and will not get worse.", name=fact.character.name)
-    yield replace(seen(scene, fact.character, headline), icon="🩹")
+    yield replace(seen(scene, fact.character, headline), icon="🩹", follows=True)
 
 
 @views.fact(FateDecided)
@@ -187,7 +187,9 @@ def life_or_death(question: LifeOrDeath, scene: Scene) -> Card:
         bold(_("Does {name} die?", name=scene.character(question.character).name)),
         _("By the rules this wound kills, but a player's character dies only on your word."),
         [buttons],
-        ending=_("Decided."),
+        ending=word_level(scene.happened(FateDecided)[0].character)
+        if scene.happened(FateDecided)
+        else None,
         task=_("to decide"),
     )
 

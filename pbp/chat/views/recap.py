@@ -1,0 +1,70 @@
+"""The story in short: what people wrote in full, and a line for each thing that the dice did."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import accumulate, groupby
+
+from pbp.chat.language import SOURCE, plain
+from pbp.chat.scene import Scene
+from pbp.chat.views.results import DIE
+from pbp.chat.views.story import names_in, word_day, word_record
+from pbp.game.absence import is_away
+from pbp.game.characters import Character, bands
+from pbp.game.story import Entry, EntryKind, with_names
+from pbp.game.text import Phrase, _, bold, dotted, italic, lines, listed
+
+_FIRST_LINES, _LAST_LINES = 3, 6
+"""Of a long stretch with no post, such as a fight."""
+
+
+def word_cast(scene: Scene) -> Phrase:
+    """Of non-player characters, only the names of those that the table has met."""
+
+    def entry(one: Character) -> Phrase:
+        away = _("away") if is_away(scene.state, one.player) else None
+        condition = scene.system.word_condition(scene, one)
+        return dotted(bold(one.name), scene.name(one.player), condition, away)
+
+    everyone = scene.state.all(Character)
+    met = bands([one for one in everyone if one.npc and not one.hidden])
+    others = listed(band[0].group or band[0].name for band in met)
+    return lines(
+        _("Directed by {names}", names=scene.names(scene.state.game.directors)),
+        *(entry(one) for one in everyone if not one.npc),
+        _("Also in the story: {names}", names=others) if met else None,
+    )
+
+
+def word_happenings(scene: Scene, news: Sequence[Entry], most: int) -> tuple[list[Phrase], bool]:
+    """The newest paragraphs that fit in so many characters, by day, and whether that is all."""
+    told = list(_paragraphs(scene, [one for one in news if not (one.undone or one.notice)]))
+    lengths = accumulate(len(plain(text, SOURCE)) for _day, text in reversed(told))
+    shown = told[-max(sum(length <= most for length in lengths), 1) :]
+    dated: list[Phrase] = []
+    for day, theirs in groupby(shown, key=lambda paragraph: paragraph[0]):
+        first, *others = (text for _day, text in theirs)
+        dated += [lines(word_day(day), first), *others]
+    return dated, len(shown) == len(told)
+
+
+def _paragraphs(scene: Scene, news: Sequence[Entry]) -> Iterator[tuple[date, Phrase]]:
+    names = names_in(scene)
+    for by_the_engine, group in groupby(news, _is_the_engines):
+        run = list(group)
+        if by_the_engine:
+            gists = (with_names(one.gist or one.text, names).replace(DIE, "▸") for one in run)
+            yield run[0].at.date(), _abridged("\n".join(gists).split("\n"))
+        else:
+            yield from ((one.at.date(), word_record(scene, one)) for one in run)
+
+
+def _is_the_engines(entry: Entry) -> bool:
+    return entry.kind in (EntryKind.RESULT, EntryKind.TOLD)
+
+
+def _abridged(rows: Sequence[str]) -> Phrase:
+    left_out = len(rows) - _FIRST_LINES - _LAST_LINES
+    if left_out < 3:
+        return lines(*rows)
+    gap = _.plural("… {count} more line …", "… {count} more lines …", left_out)
+    return lines(*rows[:_FIRST_LINES], italic(gap), *rows[-_LAST_LINES:])

@@ -1,0 +1,123 @@
+"""Sends the posts of one event: as few messages as read well, and one sound for each audience."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from pbp.chat.message import Message, Run
+from pbp.chat.notes import Note, Place, Post, Privately
+from pbp.chat.runs import translate
+from pbp.chat.showing import UNDONE
+from pbp.game.events import Event
+from pbp.game.text import Phrase, Style, _, bold, joined, lines, spaced
+from pbp.service.outputs import mail
+from pbp.service.sitting import Sitting
+from pbp.service.story import record_told
+from pbp.store import cards, story
+from pbp.store.address import Address
+from pbp.store.outbox import Letter
+
+
+def send(sitting: Sitting, event: Event, posts: Sequence[Post], here: Address | None) -> None:
+    """`here` is the private chat that the step was taken in, if it was."""
+    told = list(_notifying_once(_merged([post for post in posts if post.sent])))
+    for post in told:
+        for letter in _letters(sitting, post, here or sitting.row.table):
+            if (post.result or post.follows) and letter.address.chat:
+                mail.post_card(sitting.work, letter, _result_key(event.number))
+            else:
+                mail.post(sitting.work, letter)
+        at_the_table = post.to is Place.TABLE or (post.to is Place.HERE and not here)
+        if at_the_table and (post.result or post.heading):
+            _share(sitting, post)
+    if kept := [*(post for post in posts if post.gist and not post.sent), *told]:
+        texts = [(post, _text(post)) for post in kept]
+        record_told(sitting, event, texts, private=here is not None)
+
+
+def mark_undone(sitting: Sitting, event: int) -> None:
+    story.mark_undone(sitting.work.db, sitting.id, event)
+    for row in cards.closed(sitting.work.db, sitting.id, _result_key(event)):
+        mark = joined("", ["\n", spaced(UNDONE, bold(_("Undone")))])
+        struck = Run(mail.unpack(row.body).text, Style.STRUCK)
+        mail.edit(
+            sitting.work, row, Message((struck, *translate(mark, sitting.language_at(row.address))))
+        )
+
+
+def _notifying_once(posts: Sequence[Post]) -> Iterator[Post]:
+    """The sound is for the last result that led to something, or else for the first that asks."""
+    for post in posts:
+        asking = [one for one in posts if one.notify and one.to == post.to]
+        chosen = next((one for one in reversed(asking) if one.follows), next(iter(asking), None))
+        yield replace(post, notify=post is chosen)
+
+
+def _merged(posts: Sequence[Post]) -> list[Post]:
+    """Neighbours with the same readers make one message. A result always starts its own."""
+    merged: list[Post] = []
+    for post in posts:
+        if merged and _continues(merged[-1], post):
+            merged[-1] = _joined(merged[-1], post)
+        else:
+            merged.append(post)
+    return merged
+
+
+def _continues(last: Post, post: Post) -> bool:
+    if last.to != post.to or last.buttons or last.heading or post.heading or post.result:
+        return False
+    return post.follows or not last.result
+
+
+def _joined(first: Post, second: Post) -> Post:
+    return replace(
+        first,
+        details=lines(first.details, _text(second)),
+        buttons=second.buttons,
+        notify=first.notify or second.notify,
+        follows=first.follows or second.follows,
+        notice=first.notice and second.notice,
+        gist=lines(
+            None if first.notice else first.gist or first.headline,
+            None if second.notice else spaced(second.icon, second.gist or second.headline),
+        ),
+    )
+
+
+def _text(post: Post) -> Phrase:
+    return lines(spaced(post.icon, post.headline), post.details)
+
+
+def _letters(sitting: Sitting, post: Post, here: Address) -> Iterator[Letter]:
+    def message_for(address: Address) -> Message:
+        note = Note(mail.headed(_text(post), sitting, address), post.buttons)
+        message = mail.compose(
+            note, sitting.language_at(address), sitting.id, silent=not post.notify
+        )
+        return msgspec.structs.replace(message, in_view=True)
+
+    if isinstance(post.to, Privately):
+        at_table = None if post.to.secret else Note(_text(post), post.buttons)
+        reached = [one for one in post.to.members if sitting.seats[one].person.private_chat]
+        for member in (post.to.as_directors and reached) or post.to.members:
+            message = message_for(sitting.seats[member].person.address)
+            letter = mail.private_letter(sitting, member, message, at_table=at_table)
+            yield letter._replace(for_director=post.to.as_directors)
+    else:
+        address = here if post.to is Place.HERE else sitting.row.table
+        yield Letter(address, mail.pack(message_for(address)), sitting.id)
+
+
+def _share(sitting: Sitting, post: Post) -> None:
+    """With the second chat, where it has no buttons and is never edited."""
+    if second := sitting.row.second:
+        message = mail.compose(
+            Note(_text(post)), sitting.state.game.language, silent=not post.notify
+        )
+        mail.post(sitting.work, Letter(second, mail.pack(message), sitting.id))
+
+
+def _result_key(event: int) -> str:
+    return f"result:{event}"
