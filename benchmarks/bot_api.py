@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import json
-import os
 import subprocess
 import sys
 import time
@@ -13,6 +12,8 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
+
+from tests.e2e.program import environment
 
 Json = dict[str, Any]
 Call = tuple[str, Json]
@@ -102,11 +103,10 @@ class BotApi:
                 "PBP_HTTP_PORT": "0",
                 "no_proxy": "127.0.0.1",
             }
-            ours = {name: value for name, value in os.environ.items() if "PBP_" not in name}
             self.polled.clear()
             with (folder / "log").open("ab") as log:
                 process = subprocess.Popen(
-                    command, cwd=folder, env=ours | settings, stdout=log, stderr=log
+                    command, cwd=folder, env=environment(folder) | settings, stdout=log, stderr=log
                 )
             try:
                 await asyncio.wait_for(self.polled.wait(), 60)

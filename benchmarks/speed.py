@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.bot_api import PBP_RUN, STEPS, BotApi, Call
+from tests.e2e.program import environment
 
 TABLES = range(1, 51)
 _SECONDS, _WARM_UP = 15, 3
@@ -51,17 +52,19 @@ def fsync_ms(folder: Path) -> float:
     return median(times)
 
 
-def help_ms() -> float:
+def help_ms(folder: Path) -> float:
     times = []
     for _each in range(11):
         started = time.perf_counter()
-        subprocess.run([PBP_RUN[0], "--help"], stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(
+            [PBP_RUN[0], "--help"], env=environment(folder), capture_output=True, check=True
+        )
         times.append(1000 * (time.perf_counter() - started))
     return median(times)
 
 
 async def main(folder: Path) -> None:
-    print(f"fsync {fsync_ms(folder):.2f} ms; pbp --help {help_ms():.0f} ms")
+    print(f"fsync {fsync_ms(folder):.2f} ms; pbp --help {help_ms(folder):.0f} ms")
     api = BotApi()
     async with api.serving(PBP_RUN, folder):
         await api.seat(TABLES)

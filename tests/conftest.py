@@ -1,6 +1,8 @@
 import itertools
 import logging
 import shutil
+import sqlite3
+from contextlib import closing
 
 import psycopg
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from pbp.cli.settings import open_database
 from tests.e2e.postgresql import PostgreSQL
-from tests.support.table import Table
+from tests.support.table import BorrowedTable, Table
 
 settings.register_profile(
     "seeded",
@@ -51,24 +53,48 @@ def postgresql_copier():
         yield copy, lambda: [admin.execute(f"DROP DATABASE {made.pop()}") for _each in made[:]]
 
 
+@pytest.fixture(scope="session")
+def sqlite_lender(migrated, tmp_path_factory):
+    """Gives the nth of some open databases, emptied. Nothing here needs to outlast a power cut."""
+    folder, opened = tmp_path_factory.mktemp("lent"), {}
+
+    def empty(db):
+        driver = db.connection.driver_connection
+        driver.execute("COMMIT")
+        driver.execute("PRAGMA synchronous = OFF")
+        with closing(sqlite3.connect(migrated)) as template:
+            template.backup(driver)
+
+    def lend(number):
+        if number not in opened:
+            path = shutil.copy(migrated, folder / f"{number}.db")
+            opened[number] = open_database(f"sqlite:///{path}", "test")
+        opened[number].run_blocking(empty)
+        return opened[number]
+
+    yield lend
+    for database in opened.values():
+        database.close()
+
+
 @pytest.fixture
-def new_database(request, migrated, tmp_path):
+def table_maker(request):
     if request.config.getoption("--postgresql"):
         copy, drop_all = request.getfixturevalue("postgresql_copier")
-        yield copy
+        yield lambda **options: Table(copy(), **options)
         drop_all()
     else:
-        numbers = itertools.count()
-        yield lambda: shutil.copy(migrated, tmp_path / f"{next(numbers)}.db")
+        lend, numbers = request.getfixturevalue("sqlite_lender"), itertools.count()
+        yield lambda **options: BorrowedTable(lend(next(numbers)), **options)
 
 
 @pytest.fixture
-def new_table(new_database, caplog):
+def new_table(table_maker, caplog):
     """Makes empty tables. The test fails if the engine had to apologise for a bug."""
     tables = []
 
     def make(**options):
-        tables.append(Table(new_database(), **options))
+        tables.append(table_maker(**options))
         return tables[-1]
 
     yield make

@@ -39,7 +39,9 @@ _AFTER_A_CRASH = ("query is too old", "message is not modified")
 
 def environment(folder: Path) -> dict[str, str]:
     """Ours, without anything that would lead `pbp` to a developer's own bot, data or sources."""
-    kept = {k: v for k, v in os.environ.items() if not k.startswith(("PBP_", "PYTHONPATH"))}
+    # Bytecode is cached as on a user's machine, or each start would compile pbp anew.
+    dropped = ("PBP_", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
     return kept | {"LC_ALL": "C", "PBP_HTTP_PORT": "0", "XDG_DATA_HOME": str(folder / "data")}
 
 

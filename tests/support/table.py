@@ -191,3 +191,17 @@ class Table:
 
     def assert_log_is_the_truth(self):
         assert replay(self.events) == self.state.documents
+
+
+class BorrowedTable(Table):
+    """On a database that stays open, whose statements are therefore compiled already."""
+
+    def __init__(self, database, **options):
+        self.database = database
+        super().__init__(database.url, **options)
+
+    def _open(self, now):
+        self.stage = Stage(self.database, self._systems, self.terminal, now)
+
+    def close(self):
+        self.stage.close()
