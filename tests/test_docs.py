@@ -1,4 +1,4 @@
-"""The manual says what the product does."""
+"""The manual says what the product does. `UPDATE_DOCS=1` rewrites its generated parts."""
 
 import os
 import re
@@ -10,43 +10,111 @@ from pbp.chat.command import Access
 from pbp.chat.help import form
 from pbp.chat.language import plain, spellings_in
 from pbp_adapters.terminal import render
+from tests.promises.surface import api
 from tests.support.catalogs import ROOT
 from tests.support.table import SYSTEMS
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-TRANSCRIPTS = [
-    pytest.param(block, id=page.name)
-    for page in PAGES
-    for block in re.findall(r"```pbp\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
+OPENING = """
+    marta> /newgame Tombstone
+    ana> /character {jane} spades 3 hearts 2 clubs 2 diamonds 1
+    bob> /character Doc Holliday spades 2 hearts 1 clubs 1 diamonds 4
+"""
+WORDS = {
+    "en": ("| Command | In Spanish | Who | Does |", "director", "anyone", "In every game"),
+    "es": ("| Comando | En inglés | Quién | Qué hace |", "máster", "cualquiera", "En toda partida"),
+}
 
 
-@pytest.mark.parametrize("transcript", TRANSCRIPTS)
-def test_each_message_in_a_transcript_is_one_that_its_line_causes(table, transcript):
-    caused = []
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
+def table_for(page, new_table):
+    spanish = page.parent.name == "es" or ".es." in page.name
+    table = new_table(language="es" if spanish else "en")
+    table.play(OPENING.format(jane="Juanita Calamidad" if spanish else "Calamity Jane"))
+    return table
+
+
+@pytest.mark.parametrize(
+    ("page", "transcript"),
+    [
+        pytest.param(page, block, id=name_of(page))
+        for page in PAGES
+        for block in re.findall(r"```pbp\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    ],
+)
+def test_each_message_in_a_transcript_is_one_that_its_line_causes(new_table, page, transcript):
+    table, caused = table_for(page, new_table), []
     for entry in re.split(r"\n(?=\S)", transcript.strip()):
         if entry.startswith("["):
             assert entry in caused
         else:
-            caused = [render(shown, "en") for shown in table.play(entry).shown]
+            caused = [render(shown, table.terminal.language) for shown in table.play(entry).shown]
 
 
-def reference():
-    rows = ["| Command | In Spanish | Who | Does |", "|---|---|---|---|"]
-    for command in registry.commands(SYSTEMS.values()):
-        typed = plain(form(command), "en").replace("|", r"\|")
-        spanish = " ".join(f"`/{name}`" for name in spellings_in(command.names, "es"))
-        who = "director" if command.access is Access.DIRECTOR else "anyone"
-        owners = (plain(one.term.name, "en") for one in SYSTEMS.values() if command in one.commands)
-        does = "".join([plain(command.summary, "en"), *(f" ({name})" for name in owners)])
-        rows.append(f"| `{typed}` | {spanish} | {who} | {does} |")
-    return "\n".join(rows)
+@pytest.mark.parametrize("name", ["player", "director", "es/jugador", "es/master"])
+def test_the_commands_that_a_guide_gives_are_understood_in_its_order(new_table, name):
+    page = ROOT / "docs" / f"{name}.md"
+    table, who = table_for(page, new_table), "ana" if name in ("player", "es/jugador") else "marta"
+    rows = "\n".join(row for row in page.read_text("utf-8").splitlines() if row.startswith("|"))
+    for line in re.findall(r"`(/[^`]+ [^`]+)`", rows):
+        table.play(f"{who}> /{line[1:].split()[0]}" if line.endswith((" end", " fin")) else "")
+        before = table.events, table.story
+        heard = table.play(f"{who}> {line}")
+        if line.startswith(("/skip", "/saltar", "/search", "/buscar")):
+            assert not re.search("know|understand|conozco|entendido", heard["table"]), line
+        else:
+            assert (table.events, table.story) != before, (line, heard["table"])
 
 
-def test_the_command_reference_is_the_one_that_help_uses():
-    page = ROOT / "docs" / "playing.md"
-    before, _old, after = re.split(r"<!-- /?commands -->", page.read_text("utf-8"))
-    current = f"{before}<!-- commands -->\n{reference()}\n<!-- /commands -->{after}"
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        headings = re.findall("^#+ (.*)", path.read_text("utf-8"), re.MULTILINE) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+
+
+def commands(language):
+    heading, director, anyone, core = WORDS[language]
+    groups = {core: registry.commands([])}
+    groups |= {plain(one.term.name, language): one.commands for one in SYSTEMS.values()}
+    for title, declared in groups.items():
+        yield from (f"## {title}", "", heading, "|---|---|---|---|")
+        for command in declared:
+            typed = plain(form(command), language).replace("|", r"\|")
+            others = spellings_in(command.names, "es" if language == "en" else "en")
+            names = " ".join(f"`/{name}`" for name in others)
+            who = director if command.access is Access.DIRECTOR else anyone
+            yield f"| `{typed}` | {names} | {who} | {plain(command.summary, language)} |"
+        yield ""
+
+
+def promised():
+    yield "```"
+    for line in api():
+        yield re.sub(r"^pbp\.\w+\.\w+\.", "    .", line)
+    yield "```"
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("commands", lambda: commands("en")),
+        ("es/comandos", lambda: commands("es")),
+        ("api", promised),
+    ],
+)
+def test_a_generated_page_is_up_to_date(name, lines):
+    page = ROOT / "docs" / f"{name}.md"
+    before, _old, after = re.split(r"<!-- /?generated -->", page.read_text("utf-8"))
+    text = "\n".join(lines()).strip()
+    current = f"{before}<!-- generated -->\n{text}\n<!-- /generated -->{after}"
     if os.environ.get("UPDATE_DOCS"):
         page.write_text(current, "utf-8")
     assert page.read_text("utf-8") == current

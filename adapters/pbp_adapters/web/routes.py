@@ -22,7 +22,7 @@ async def _missing(visitor: Visitor) -> Response:
     raise Refused(404, _("There is nothing at that address."))
 
 
-_ROUTES: Sequence[tuple[str, str, Handler]] = (
+ROUTES: Sequence[tuple[str, str, Handler]] = (
     ("GET", "/", doors.home),
     ("POST", "/games", doors.create),
     ("POST", "/demo", demo.start_demo),
@@ -57,7 +57,7 @@ def application(host: Host) -> Asgi:
 
     static = Mount("/static", StaticFiles(packages=[("pbp_adapters.web", "static")]))
     routes = (
-        Route(path, endpoint(handler), methods=verbs.split()) for verbs, path, handler in _ROUTES
+        Route(path, endpoint(handler), methods=verbs.split()) for verbs, path, handler in ROUTES
     )
     return with_headers(Starlette(routes=[static, *routes]))
 

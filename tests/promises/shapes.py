@@ -1,0 +1,85 @@
+"""The shape of all that is stored, as lines of text. A release keeps every earlier one's."""
+
+import msgspec
+from msgspec import NODEFAULT, Struct
+from msgspec import inspect as types
+
+from pbp.archive.layout import Header
+from pbp.chat.message import Message
+from pbp.game.records import Record
+from pbp.game.story import Entry
+from pbp.rules.deadlands.setting import Setting as DeadlandsSetting
+from pbp.rules.four_suits.setting import Setting as FourSuitsSetting
+from pbp.service.inputs.dialogue import Asked
+from tests.support.table import SYSTEMS  # noqa: F401 (It loads the rule systems' records.)
+
+UNTAGGED = {
+    "entry": Entry,
+    "export": Header,
+    "menu": Asked,
+    "message": Message,
+    "deadlands setting": DeadlandsSetting,
+    "four-suits setting": FourSuitsSetting,
+}
+REQUIRED = " is required"
+
+
+def shapes():
+    """A value that equals its default is not stored, so defaults are part of a shape."""
+    roots = {**{_tag(kind): kind for kind in _kinds(Record) if _tag(kind)}, **UNTAGGED}
+    for name, kind in sorted(roots.items()):
+        yield name
+        yield from dict.fromkeys(_fields(name, types.type_info(kind)))
+
+
+def _kinds(base):
+    for kind in base.__subclasses__():
+        yield from [kind] * kind.__module__.startswith("pbp.")
+        yield from _kinds(kind)
+
+
+def _tag(kind):
+    tag = str(kind.__struct_config__.tag)
+    return tag if "/" in tag else None
+
+
+def _fields(path, struct):
+    for position, field in enumerate(struct.fields):
+        here = f"{path} {position if struct.array_like else field.encode_name}"
+        default = field.default if field.default_factory is NODEFAULT else field.default_factory()
+        yield here + (REQUIRED if field.required else f" = {_written(default)}")
+        yield from _values(here, field.type)
+
+
+def _written(default):
+    """A struct's own defaults have lines of their own."""
+    if isinstance(default, Struct) and not default.__struct_config__.omit_defaults:
+        return "its defaults" if default == type(default)() else repr(default)
+    return msgspec.json.encode(default, order="deterministic").decode()
+
+
+def _values(path, kind):
+    match kind:
+        case types.StructType(cls=cls) if _tag(cls):
+            yield f"{path}: {_tag(cls).partition('/')[0]}"
+        case types.StructType():
+            yield f"{path}: struct"
+            yield from _fields(path, kind)
+        case types.Metadata(type=inner):
+            yield from _values(path, inner)
+        case types.UnionType(types=alternatives):
+            yield from (line for one in alternatives for line in _values(path, one))
+        case types.EnumType(cls=cls):
+            yield from (f"{path}: {member.value!r}" for member in cls)
+        case types.LiteralType(values=values):
+            yield from (f"{path}: {value!r}" for value in values)
+        case types.DictType(key_type=key, value_type=value):
+            yield from (*_values(f"{path}{{key}}", key), *_values(f"{path}{{}}", value))
+        case types.TupleType(item_types=items):
+            yield from (
+                line for n, one in enumerate(items) for line in _values(f"{path}[{n}]", one)
+            )
+        case types.CollectionType(item_type=item):
+            yield from _values(f"{path}[]", item)
+        case _:
+            yield f"{path}: {type(kind).__name__.removesuffix('Type').lower()}"

@@ -1,0 +1,98 @@
+"""What a release stored opens, whole, in this one. The files in `released` never change."""
+
+import io
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from pbp.api import Chat, CheckRolled, Pressed, Sender
+from pbp.archive.importing import restore
+from pbp.archive.json_reader import open_archive
+from pbp.archive.verifying import verify
+from pbp.game.records import is_upgraded
+from pbp.store.schema import is_declared, metadata
+from tests.promises.games import GAMES, assert_finished
+from tests.promises.shapes import REQUIRED, shapes
+from tests.support.table import SYSTEMS, Table
+
+RELEASES = sorted(Path(__file__).with_name("released").iterdir())
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+each_game = pytest.mark.parametrize("name", GAMES)
+
+
+def archive(text):
+    return open_archive(io.BytesIO(text.encode()))
+
+
+def press(table, release, name, label):
+    """With the very data that the release put in the button."""
+    data = json.loads((release / f"{name}.buttons").read_text("utf-8"))[label]
+    marta = Sender("marta", "marta", "marta", GAMES[name].language, private_chat="marta")
+    return table.tap(Pressed("", Chat("marta", private=True), marta, data))
+
+
+def assert_verifies(text):
+    report = verify(archive(text), SYSTEMS)
+    assert not report.faults
+    assert report.agreed
+
+
+@each_release
+@each_game
+def test_a_database_opens_and_its_old_buttons_finish_the_game(release, name, tmp_path):
+    game, path = GAMES[name], shutil.copy(release / f"{name}.sqlite3", tmp_path)
+    with closing(Table(path, language=game.language)) as table:
+        story, rolled = table.story, len(table.facts(CheckRolled))
+        assert len(story) == len(archive((release / f"{name}.json").read_text("utf-8")).story)
+        assert "🎲" in press(table, release, name, game.buttons[0])["table"]
+        assert_finished(name, table, rolled)
+        assert table.story[: len(story)] == story
+        assert_verifies(table.export("json"))
+        options = {"include_name": is_declared}
+        assert not table.database.run_blocking(
+            lambda db: compare_metadata(MigrationContext.configure(db, opts=options), metadata)
+        )
+
+
+@each_release
+def test_a_database_keeps_its_held_secret_its_open_question_and_its_last_step(release, tmp_path):
+    with closing(Table(shutil.copy(release / "mid-check.sqlite3", tmp_path))) as table:
+        assert "The bridge is mined." in table.play("cy (private)> /start")["cy"]
+        assert "Send" in table.play("marta> /undo").labels("ana")
+        assert "rests the barrel" in table.play("bob> /search fence")["table"]
+        assert "Still waiting" in table.play(":wait 1d")["ana"]
+        assert "go round" in press(table, release, "mid-check", "Everyone, in rotation")["table"]
+        press(table, release, "mid-check", "Trust all options")
+        assert table.state.game.trusts_all
+
+
+@each_release
+@each_game
+def test_an_export_verifies_and_is_finished_in_a_new_chat(release, name, new_table):
+    game, exported = GAMES[name], (release / f"{name}.json").read_text("utf-8")
+    assert_verifies(exported)
+    table = new_table(language=game.language)
+    table.play(":wait 3h")
+    _id, code = table.database.run_blocking(
+        lambda db: restore(db, archive(exported), SYSTEMS, table.stage.now())
+    )
+    table.play(f"marta> /attach {code}\nmarta (private)> /pending")
+    rolled = len(table.facts(CheckRolled))
+    assert "🎲" in table.play(f"marta> [{game.buttons[0]}]")["table"]
+    assert_finished(name, table, rolled)
+
+
+@each_release
+def test_every_stored_shape_still_reads_the_same(release):
+    """To change one, give its record a new version and an `upgrade`."""
+    now, then = set(shapes()), set((release / "shapes.txt").read_text("utf-8").splitlines())
+    lost = {line for line in then - now if not is_upgraded(line.split()[0])}
+    assert not {line for line in lost if not line.endswith(REQUIRED)}
+    holders = {line.removesuffix(": struct") for line in then}
+    required = (line.removesuffix(REQUIRED) for line in now - then if line.endswith(REQUIRED))
+    assert not [field for field in required if field.rpartition(" ")[0] in holders]
