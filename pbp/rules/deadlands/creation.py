@@ -36,6 +36,11 @@ def archetype(id: str) -> Sheet:
     return new_sheet(dict(zip(words[::2], words[1::2], strict=True)), npc=False)
 
 
+def undealt_sheet() -> Sheet:
+    """Its traits are written out, since a blank sheet is taken for one that has to be typed."""
+    return new_sheet({id: str(Sheet().trait(id)) for id in TRAITS}, npc=False)
+
+
 def gear_of(id: str) -> list[str]:
     return str(_ARCHETYPES[id]["gear"]).split()
 

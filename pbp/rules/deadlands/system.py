@@ -31,6 +31,7 @@ from pbp.api.provisional import Picture, SheetEntry, take_setting
 from pbp.rules.deadlands import calculator, dice, second_chance, targets
 from pbp.rules.deadlands.body.healing import ask_about_bleeding, healing_alarms
 from pbp.rules.deadlands.cards import Deck
+from pbp.rules.deadlands.chapters import notice_latecomers
 from pbp.rules.deadlands.commands import COMMANDS
 from pbp.rules.deadlands.dice import Outcome, Pool, Throw
 from pbp.rules.deadlands.fight.attacks import Shot
@@ -66,7 +67,7 @@ from pbp.rules.deadlands.status import STATUS_TERMS, with_status
 from pbp.rules.deadlands.views import VIEWS
 from pbp.rules.deadlands.views import rolls as roll_views
 from pbp.rules.deadlands.views import sheets as sheet_views
-from pbp.rules.deadlands.views.phrases import word_blow
+from pbp.rules.deadlands.views.phrases import word_blow, word_condition
 from pbp.rules.deadlands.views.sheet_picture import draw_sheet
 from pbp.rules.deadlands.wording import _
 
@@ -75,12 +76,23 @@ _OFTEN_ROLLED = (
     *("trackin", "medicine", "overawe", "persuasion", "bluff", "guts"),
 )
 _FROM_HINDRANCES, _HIGHEST_AT_FIRST, _MOST_DICE_AT_FIRST = 10, 5, 4
+_KEEPERS = (
+    keep_fighting,
+    keep_duelling,
+    ask_about_bleeding,
+    second_chance.keep_offering,
+    notice_latecomers,
+)
 
 
 class Deadlands(RuleSystem):
     term = Term("deadlands", "Deadlands Classic", ("deadlands clásico",))
     commands = COMMANDS
     views = VIEWS
+    ways_to_join = (
+        (_("Pick a ready-made character"), "archetype"),
+        (_("Draw twelve cards for the traits"), "deal"),
+    )
     live_clock = False
     prices = (-4, -2, -1, 1, 2, 4)
 
@@ -178,7 +190,7 @@ class Deadlands(RuleSystem):
     def react(self, draft: Draft) -> None:
         """One at a time, so that each sees the flows that the last one started."""
         before = dict(draft.documents)
-        for keep in (keep_fighting, keep_duelling, ask_about_bleeding, second_chance.keep_offering):
+        for keep in _KEEPERS:
             keep(draft)
             if draft.documents != before:
                 return
@@ -205,7 +217,12 @@ class Deadlands(RuleSystem):
         return with_status(draft, sheet, status, npc=npc)
 
     def word_sheet(self, scene: Scene, character: Character) -> Phrase:
-        return sheet_views.word_sheet(scene.state, character)
+        return sheet_views.word_dealing(scene, character) or sheet_views.word_sheet(
+            scene.state, character
+        )
+
+    def word_condition(self, scene: Scene, character: Character) -> Phrase | None:
+        return word_condition(character)
 
     def sheet_drawer(self) -> Callable[[Scene, Character, Picture], None]:
         return draw_sheet

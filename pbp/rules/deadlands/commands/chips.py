@@ -36,8 +36,9 @@ from pbp.api.provisional import (
     read_character,
     respond,
 )
-from pbp.rules.deadlands import advancement, chips, second_chance
+from pbp.rules.deadlands import advancement, chips
 from pbp.rules.deadlands.body.wounding import Soak, chip_for_wind
+from pbp.rules.deadlands.chapters import draw_late, open_chapter
 from pbp.rules.deadlands.chips import ChipTaken, Colour
 from pbp.rules.deadlands.fight.duel import duelling
 from pbp.rules.deadlands.pushing import Push
@@ -102,6 +103,11 @@ def _read_awarded(text: str, call: Call) -> tuple[list[Character], str]:
         raise
 
 
+def _read_latecomer(text: str, call: Call) -> tuple[Character | None, str]:
+    """Only a button names one."""
+    return read_character(text, call) if text.startswith("#c") else (None, text)
+
+
 def _read_use(text: str, call: Call) -> tuple[str, str]:
     """Whatever is waiting for a chip or, for someone with no new wound to confuse it with, Wind."""
     character = call[OWN_FIRST]
@@ -134,6 +140,7 @@ _COLOUR = _amid_filler(keyword(_("Which chip?"), _COLOURS))
 _USE = keyword(_("What is the chip for?"), _USES)
 _ANY_USE = Arg(joined("", ["[", _USE.usage, "]"]), _read_use)
 _AWARDED = Arg(_("WHO|Marshal"), _read_awarded)
+_LATECOMER = Arg("", _read_latecomer)
 _AMOUNT = Arg("[±N]", _read_amount)
 _PRIZES = {**_COLOURS, _BOUNTY: _.words("prize", "bounty")}
 _PRIZE = _amid_filler(keyword(_("A chip, or bounty points?"), _PRIZES))
@@ -175,14 +182,15 @@ def show(call: Call) -> Note:
     _.words("command", "chapter"),
     _("Open a new chapter: everyone draws three fate chips"),
     Access.DIRECTOR,
+    _LATECOMER,
     when=PLAYING,
     featured=True,
 )
 def chapter(call: Call) -> None:
-    second_chance.close_all(call.draft)
-    posse = [character for character in call.draft.all(Character) if not character.npc]
-    for character in (*posse, None):
-        chips.draw_chips(call.draft, character, chips.PER_CHAPTER)
+    if latecomer := call[_LATECOMER]:
+        draw_late(call.draft, latecomer)
+    else:
+        open_chapter(call.draft)
 
 
 @command(

@@ -1,6 +1,18 @@
 """Making a character from cards or an archetype, and improving one."""
 
-from pbp.api import PLAYING, Access, Arg, Call, Phrase, Refusal, Term, Unsure, command, start_flow
+from pbp.api import (
+    PLAYING,
+    Access,
+    Arg,
+    Call,
+    Character,
+    Phrase,
+    Refusal,
+    Term,
+    Unsure,
+    command,
+    start_flow,
+)
 from pbp.api.provisional import (
     OWN_FIRST,
     choose,
@@ -13,8 +25,8 @@ from pbp.api.provisional import (
     tidy_name,
 )
 from pbp.rules.deadlands import advancement
-from pbp.rules.deadlands.creation import ARCHETYPES, Assigning, archetype, gear_of
-from pbp.rules.deadlands.sheet import knack, new_sheet, sheet_of, skill_term
+from pbp.rules.deadlands.creation import ARCHETYPES, Assigning, archetype, gear_of, undealt_sheet
+from pbp.rules.deadlands.sheet import Sheet, knack, sheet_of, skill_term
 from pbp.rules.deadlands.skills import SKILLS, TRAITS
 from pbp.rules.deadlands.wording import _
 
@@ -69,6 +81,16 @@ def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
     return (skill.id, way), rest
 
 
+def _join_unasked(call: Call, sheet: Sheet) -> Character:
+    """Without the flow that `join` starts to ask for gear."""
+    draft, before = call.draft, set(call.draft.documents)
+    character = join(call, tidy_name(call[_NAME]), sheet)
+    for key in draft.documents.keys() - before:
+        if key.startswith("frame:"):
+            draft.drop(draft.documents[key])
+    return character
+
+
 _ARCHETYPE = Arg(_("ARCHETYPE"), _read_archetype)
 _IMPROVEMENT = Arg(_("SKILL [level|die]"), _read_improvement)
 
@@ -84,7 +106,7 @@ _IMPROVEMENT = Arg(_("SKILL [level|die]"), _read_improvement)
 )
 def ready_made(call: Call) -> None:
     id = call[_ARCHETYPE].id
-    character = join(call, tidy_name(call[_NAME]), archetype(id))
+    character = _join_unasked(call, archetype(id))
     known = (perk for _term, perk in call.draft.rules.catalogue(call.draft))
     if gear := [perk for perk in known if perk.known in gear_of(id)]:
         gain(call.draft, character, gear)
@@ -100,7 +122,7 @@ def ready_made(call: Call) -> None:
     featured=True,
 )
 def deal(call: Call) -> None:
-    character = join(call, tidy_name(call[_NAME]), new_sheet({}, npc=False))
+    character = join(call, tidy_name(call[_NAME]), undealt_sheet())
     start_flow(call.draft, Assigning(character.id))
 
 

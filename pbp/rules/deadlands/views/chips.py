@@ -6,6 +6,7 @@ from pbp.api import (
     Button,
     Card,
     Choose,
+    Invoke,
     Phrase,
     Post,
     Scene,
@@ -19,6 +20,7 @@ from pbp.api import (
     spaced,
 )
 from pbp.rules.deadlands import chips
+from pbp.rules.deadlands.chapters import JoinedLate
 from pbp.rules.deadlands.chips import ChipsCashed, ChipsGained, ChipTaken, Colour, Helped
 from pbp.rules.deadlands.pushing import ChipSpent, Push, chips_for
 from pbp.rules.deadlands.second_chance import Chance, RecentRoll, throw_of, usable
@@ -122,3 +124,13 @@ def helped(fact: Helped, scene: Scene) -> Iterator[Post]:
     headline = _("{giver} helps {receiver}.", giver=fact.giver, receiver=fact.receiver)
     paid = _("Paid to the pot: {chips}.", chips=word_chips(fact.paid))
     yield Post(headline, lines(italic(fact.description), paid))
+
+
+@views.fact(JoinedLate)
+def joined_late(fact: JoinedLate, scene: Scene) -> Iterator[Post]:
+    headline = _(
+        "{name} has no fate chips yet. The Marshal can deal three now, or at the next /chapter.",
+        name=fact.who.name,
+    )
+    deal = Button(_("Deal three chips"), Invoke("chapter", f"#c{fact.who.id}"))
+    yield Post(headline, buttons=[[deal]], icon="🪙")

@@ -84,6 +84,20 @@ def word_health(state: State, character: Character, *, wind: bool) -> Phrase | N
     return joined(", ", parts) if parts else None
 
 
+def word_condition(character: Character) -> Phrase | None:
+    """Their worst wound, and whatever keeps them from acting. None for someone who is whole."""
+    health = health_of(character)
+    if health.fate is not Fate.ALIVE:
+        return _("dead") if health.fate is Fate.DEAD else _("dying")
+    parts = [
+        LEVEL_NAMES[health.worst] if health.worst else None,
+        _("winded") if sheet_of(character).wind_left <= 0 else None,
+        _("stunned") if health.stunned else None,
+        _("unconscious") if health.out_until is not None else None,
+    ]
+    return joined(", ", parts) if any(parts) else None
+
+
 def word_effects(state: State, character: Character, *, wind: bool) -> list[Phrase]:
     """All of their health but the wounds themselves."""
     sheet, health, table = sheet_of(character), health_of(character), setting_of(state).wounds

@@ -73,6 +73,12 @@ def word_sheet(state: State, character: Character) -> Phrase:
     return lines(*map(trait, TRAITS), derived, health, *arms, *own)
 
 
+def word_dealing(scene: Scene, character: Character) -> Phrase | None:
+    """What stands for a sheet whose cards have only just been drawn."""
+    dealt = any(fact.name == character.name for fact in scene.happened(CardsDrawn))
+    return _("First give each trait a card. The aptitudes come after that.") if dealt else None
+
+
 def word_card(drawn: Drawn) -> Phrase:
     return f"{drawn.pool} ({faces([drawn.card])})"
 
