@@ -48,7 +48,7 @@ def test_with_trust_there_is_no_approval(table):
 def test_when_the_target_falls_the_order_picks_another_or_asks(table, order, asked):
     table.play(f"bob> /orders fallen {order}")
     posse_fight(table)
-    table.play("ana> [Attack Bandit 1]\nana> [Send]\nbob> [Attack Bandit 1]\nbob> [Send]")
+    table.play("ana> [🎯 Bandit 1]\nana> [Send]\nbob> [🎯 Bandit 1]\nbob> [Send]")
     heard = table.play("marta> [Send]\n:dice 6 2 2 1 20 6 6 5 5 5 5 5\nmarta> [Approve]")
     assert ("no longer applies" in heard["bob"]) == asked
     assert ("Doc turns to Bandit 2" in heard["table"]) != asked
@@ -77,7 +77,7 @@ def test_cards_reach_only_their_holder_even_with_no_private_chat(new_table):
 def test_a_doubled_tap_adds_one_deed(table):
     posse_fight(table)
     table.play("ana> /attack Bandit 1 from the hip")
-    button = table.button("ana", "Attack Bandit 2")
+    button = table.button("ana", "🎯 Bandit 2")
     once = table.tap(button).card("ana").text
     assert not table.tap(button).everything("ana")
     assert once.count("▸") == 2

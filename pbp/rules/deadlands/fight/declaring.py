@@ -40,10 +40,10 @@ from pbp.rules.deadlands.fight.plans import (
     next_position,
     open_turns,
     spread_target,
-    suggestion,
     warnings_of,
     with_deed,
 )
+from pbp.rules.deadlands.fight.suggestions import hurried, suggestion
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import has_flag, is_up
@@ -101,6 +101,11 @@ class Declare(Turn, frozen=True, tag="deadlands.declare/1"):
         plan = self.plans[character.id]
         return next_position(state, character, plan, tentative=character.id in self.tentative)
 
+    def hurried(self, state: State) -> dict[int, Plan]:
+        """For those whose attack would not fire this round, plans in which it does."""
+        plans = {one.id: hurried(state, one, self.plans[one.id]) for one in self.actors(state)}
+        return {id: plan for id, plan in plans.items() if plan}
+
     def foregone(self, draft: Draft) -> Done | None:
         return None if self.actors(draft) and not is_decided(draft) else Done()
 
@@ -117,6 +122,8 @@ class Declare(Turn, frozen=True, tag="deadlands.declare/1"):
         match choice.split(":"):
             case ["go"]:
                 return self.send(draft)
+            case ["now"] if plans := self.hurried(draft):
+                return self._with(plans).send(draft)
             case [word] if word == DONE:
                 return self.default(draft)
             case ["page", page] if page in (MAIN, WHO, OTHERS, MANNERS, WEAPONS, *TARGETED):

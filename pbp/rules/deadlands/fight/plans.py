@@ -2,22 +2,17 @@
 
 from typing import TypeAlias
 
-from msgspec.structs import replace
-
-from pbp.api import Character, Phrase, Refusal, Source, State
+from pbp.api import Character, Phrase, Refusal, State
 from pbp.rules.deadlands.cards import RED_JOKER, hand_of
 from pbp.rules.deadlands.fight.actions import cost, has_fallen, hindrance, is_empty
-from pbp.rules.deadlands.fight.attacks import out_of_range
 from pbp.rules.deadlands.fight.deeds import WILLS, Deed, Verb, forbidden, weapon_in
 from pbp.rules.deadlands.fight.fighters import (
     Fight,
     Fighter,
     enemies_of,
     fighters,
-    has_in_hand,
     is_foe,
     round_of,
-    usual_weapon,
 )
 from pbp.rules.deadlands.gear import weapons_of
 from pbp.rules.deadlands.orders import ASK, NEVER, order_of
@@ -125,32 +120,6 @@ def spread_target(state: State, character: Character) -> tuple[int, ...]:
     side = [one.id for one in fighters(state) if is_foe(one) == is_foe(character) and is_up(one)]
     position = side.index(character.id) if character.id in side else 0
     return (enemies[position % len(enemies)].id,) if enemies else ()
-
-
-def suggestion(state: State, character: Character) -> Plan:
-    """Their last attack again, or a first one, so that most turns take one tap."""
-    last, weapons = state.get(Fighter, character.id).last, setting_of(state).weapons
-    deed = Deed(Verb.ATTACK, spread_target(state, character), usual_weapon(state, character))
-    if last and last.weapon in weapons:
-        own = tuple(one for one in last.options if one.source in (Source.ABILITY, Source.ITEM))
-        last = replace(last.with_manner("fallen", on=False), text="", options=own)
-        last = (
-            last.with_manner("quickdraw", on=False)
-            if has_in_hand(state, character, last.weapon)
-            else last
-        )
-        deed = last.turned_on(deed.targets) if has_fallen(state, last) else last
-    if (
-        not deed.targets
-        or forbidden(state, character, deed)
-        or out_of_range(state, character, deed)
-    ):
-        return ()
-    return (
-        (reloading(state, character, deed.weapon), deed)
-        if is_empty(state, character, deed)
-        else (deed,)
-    )
 
 
 def mended(state: State, character: Character, plan: Plan) -> Plan | None:

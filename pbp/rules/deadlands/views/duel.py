@@ -18,7 +18,7 @@ from pbp.api import (
     listed,
     spaced,
 )
-from pbp.api.provisional import grid, signed
+from pbp.api.provisional import signed
 from pbp.rules.deadlands.cards import faces
 from pbp.rules.deadlands.fight.attacks import word_yards
 from pbp.rules.deadlands.fight.declaring import Declared
@@ -38,6 +38,7 @@ from pbp.rules.deadlands.fight.duel import (
 )
 from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import knack, sheet_of
+from pbp.rules.deadlands.views.layout import paired
 from pbp.rules.deadlands.views.tracker import word_fighter
 from pbp.rules.deadlands.wording import _
 
@@ -111,7 +112,7 @@ def stare(question: Stare, scene: Scene) -> Card:
             ),
             _("Whoever spends every card on such tests is slow on the draw."),
         ),
-        [*grid(uses, 2), [*back, Button(_("Send"), Choose("go"))]],
+        [*paired(uses), [*back, Button(_("Send"), Choose("go"))]],
         ending=_("Declared.") if scene.happened(Declared) else None,
         discreet=True,
     )
@@ -144,7 +145,7 @@ def standoff(question: Standoff, scene: Scene) -> Card:
     return Card(
         bold(_("The duel is decided. What now?") if scene.state.get(Duel).over else title),
         lines(*(word_fighter(scene, one) for one in duellists(scene.state))),
-        grid((Button(labels[one], Choose(one)) for one in question.choices(scene.state)), 2),
+        paired(Button(labels[one], Choose(one)) for one in question.choices(scene.state)),
         ending=_("Decided."),
         task=_("to decide"),
     )

@@ -1,6 +1,6 @@
 """Declaring a round's plan, and the Marshal's approval of them all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pbp.api import (
     Button,
@@ -13,7 +13,6 @@ from pbp.api import (
     Refusal,
     Rows,
     Scene,
-    Selection,
     State,
     Views,
     bold,
@@ -25,9 +24,7 @@ from pbp.api import (
     spaced,
 )
 from pbp.api.provisional import (
-    attempt,
     bands,
-    grid,
     group_handle,
     percent,
     signed,
@@ -37,8 +34,6 @@ from pbp.api.provisional import (
 )
 from pbp.rules.deadlands.body.medicine import ailments
 from pbp.rules.deadlands.cards import faces, hand_of
-from pbp.rules.deadlands.dice import Outcome, odds
-from pbp.rules.deadlands.fight.actions import checks_for
 from pbp.rules.deadlands.fight.attacks import word_yards
 from pbp.rules.deadlands.fight.declaring import (
     MAIN,
@@ -60,14 +55,14 @@ from pbp.rules.deadlands.fight.fighters import (
     has_in_hand,
     round_of,
 )
-from pbp.rules.deadlands.fight.firing import on_the_draw
 from pbp.rules.deadlands.fight.plans import Plan, ensure_possible, schedule, warnings_of
 from pbp.rules.deadlands.fight.review import Review, Reviewed, asked_options, unapproved
+from pbp.rules.deadlands.fight.suggestions import best_chance, prospects
 from pbp.rules.deadlands.gear import weapons_of
 from pbp.rules.deadlands.position import Flag
-from pbp.rules.deadlands.rolling import terms_of
 from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import has_flag, position_of
+from pbp.rules.deadlands.views.layout import paired
 from pbp.rules.deadlands.views.phrases import (
     word_count,
     word_hand,
@@ -101,26 +96,14 @@ def word_deed(scene: Scene, character: Character, deed: Deed, plan: Plan) -> Phr
         joined(", ", (word_option(scene, option) for option in deed.options)),
         spaced("💬", italic(deed.text)) if deed.text else None,
         _("a card, and no roll") if deed.verb is Verb.OTHER and not deed.skill else None,
-        *_chances(scene, character, deed, running=any(one.verb is Verb.RUN for one in plan)),
+        *_chances(state, character, deed, plan),
     )
 
 
-def _chances(scene: Scene, character: Character, deed: Deed, *, running: bool) -> Iterator[Phrase]:
-    """As things stand, with any run that the plan has yet to make."""
-    state = scene.state
-    if forbidden(state, character, deed):
-        return
-    if "quickdraw" in deed.manners and not has_in_hand(state, character, deed.weapon):
-        deed = on_the_draw(state, deed)
-    for check in checks_for(state, character, deed):
-        tried = attempt(state, check, Selection(deed.options))
-        pool, modifier, target, _rival = terms_of(state, tried)
-        if running and not has_flag(character, Flag.RUNNING):
-            modifier += setting_of(state).modifiers["running"]
-        chances = odds(pool, modifier, target)
-        success = 1 - chances[Outcome.BUST] - chances[Outcome.FAILURE]
+def _chances(state: State, character: Character, deed: Deed, plan: Plan) -> Iterator[Phrase]:
+    for pool, modifier, target, chance in prospects(state, character, deed, plan):
         dice = spaced(str(pool), signed(modifier) if modifier else None)
-        yield _("{dice} for {tn}: {chance}", dice=dice, tn=target, chance=bold(percent(success)))
+        yield _("{dice} for {tn}: {chance}", dice=dice, tn=target, chance=bold(percent(chance)))
 
 
 def word_plan(scene: Scene, character: Character, plan: Plan, *, with_cards: bool) -> Phrase:
@@ -201,8 +184,7 @@ def _main_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
     state, (first, last) = scene.state, _last(scene, question)
     enemies, focused = enemies_of(state, first)[:_MOST_BUTTONS], question.focused(state)
     attacks = [
-        _adding(scene, question, spaced(VERB_WORDS[Verb.ATTACK], one.name), Verb.ATTACK, one.id)
-        for one in enemies
+        _adding(scene, question, spaced("🎯", one.name), Verb.ATTACK, one.id) for one in enemies
     ]
     if len(focused) > 1 and len(enemies) > 1:
         attacks.append(_adding(scene, question, _("Spread out"), Verb.ATTACK))
@@ -215,21 +197,45 @@ def _main_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
         WHO: _("For whom…") if len(question.actors(state)) > 1 else None,
     }
     longest = max(len(question.plans[one.id]) for one in focused)
+    hasty = question.hurried(state)
     rows = [
-        *grid(attacks, 2),
+        *paired(attacks),
         *([toggle(word_option(scene, one), one.key, on=one.key in chosen)] for one in options),
-        *grid((Button(label, Choose(f"page:{id}")) for id, label in pages.items() if label), 2),
+        *paired(Button(label, Choose(f"page:{id}")) for id, label in pages.items() if label),
         [
             *([Button(_("Take back the last"), Choose(f"back:{longest - 1}"))] if longest else []),
             Button(_("Standing orders"), Invoke("orders", group_handle(first))),
         ],
+        *([[_shoot_now(state, hasty)]] if hasty else []),
         [Button(_("Send"), Choose("go"))],
     ]
     repeats = last and last.verb is Verb.ATTACK
     suggested = last and all(one.id in question.tentative for one in focused)
     hint = _("That is a suggestion: send it, or tap something else in its place.")
     more = _("An attack at the end of a plan goes on for every card that is left.")
+    slow = _("As it stands, it does not fire this round. “Shoot now” sends a hasty shot instead.")
+    if len(question.actors(state)) > 1:
+        names = listed(map(word_group, bands([scene.character(id) for id in hasty])))
+        slow = _(
+            "No shot this round from: {names}. “Shoot now” sends the plans with theirs hurried.",
+            names=names,
+        )
+    if hasty:
+        return slow, rows
     return hint if suggested else more if repeats and not state.get(Fight).by_card else None, rows
+
+
+def _shoot_now(state: State, plans: Mapping[int, Plan]) -> Button:
+    """It says what the haste costs and, for a single shot, its chance."""
+    shots = [(state.get(Character, id), plan[-1], plan) for id, plan in plans.items()]
+    price: Phrase | None = None
+    chance = percent(best_chance(state, *shots[0])) if len(shots) == 1 else None
+    if any("quickdraw" in deed.manners for _who, deed, _plan in shots):
+        price, chance = MANNER_WORDS["quickdraw"], None
+    elif any("hip" in deed.manners for _who, deed, _plan in shots):
+        price = signed(setting_of(state).modifiers["hip"])
+    label = spaced("⚡", _("Shoot now"), joined("", ["(", price, ")"]) if price else None)
+    return Button(dotted(label, chance), Choose("now"))
 
 
 def _allows(state: State, character: Character, plan: Plan, deed: Deed) -> bool:
@@ -259,7 +265,7 @@ def _manners_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]
         for one in enemies_of(state, first)[:_MOST_BUTTONS]
         if last.among(("fan", "two-guns")) and one.id not in last.targets[:1]
     ]
-    rows = [*grid(toggles, 2), *grid(further, 2), [Button(_("Send"), Choose("go"))]]
+    rows = [*paired(toggles), *paired(further), [Button(_("Send"), Choose("go"))]]
     return _("These apply to the last attack in the plan."), rows
 
 
@@ -268,7 +274,7 @@ def _weapons_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]
     own = weapons_of(state, first)
     ids = dict.fromkeys([*own, *(setting_of(state).weapons if first.npc else ())])
     buttons = [Button(word_loaded(state, first, id), Choose(f"weapon:{id}")) for id in ids]
-    return _("With what?"), grid(buttons[:_MOST_BUTTONS], 2)
+    return _("With what?"), paired(buttons[:_MOST_BUTTONS])
 
 
 def _others_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
@@ -293,7 +299,7 @@ def _others_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
         if _targets_of(state, first, verb)
     )
     hint = _("Moving takes no card. For anything else, type it: /act kicks the table over")
-    return hint, grid([*plain, *aimed], 2)
+    return hint, paired([*plain, *aimed])
 
 
 def _targets_of(state: State, character: Character, verb: str) -> list[Character]:
@@ -306,7 +312,7 @@ def _targets_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]
     verb = Verb(question.page)
     targets = _targets_of(scene.state, _last(scene, question)[0], verb)[:_MOST_BUTTONS]
     labels = ((spaced(VERB_WORDS[verb], one.name), one.id) for one in targets)
-    return None, grid((_adding(scene, question, label, verb, id) for label, id in labels), 2)
+    return None, paired((_adding(scene, question, label, verb, id) for label, id in labels))
 
 
 def _who_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
@@ -317,7 +323,7 @@ def _who_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
         *(Button(word_group(band), Choose(f"who:band:{band[0].id}")) for band in groups),
         *(Button(one.name, Choose(f"who:one:{one.id}")) for one in actors),
     ]
-    return _("Whom should the buttons be for?"), grid(buttons[: 2 * _MOST_BUTTONS], 2)
+    return _("Whom should the buttons be for?"), paired(buttons[: 2 * _MOST_BUTTONS])
 
 
 _PAGES = {
@@ -356,7 +362,7 @@ def review(question: Review, scene: Scene) -> Card:
         [
             *options[:_MOST_BUTTONS],
             [Button(_("Approve"), Choose("go"))],
-            *grid(returns, 2)[:_MOST_BUTTONS],
+            *paired(returns)[:_MOST_BUTTONS],
         ],
         ending=_("Decided.") if scene.happened(Reviewed) else None,
         task=_("to approve"),

@@ -1,0 +1,114 @@
+"""The plan that is suggested for a round, and the quicker shot that is offered beside it."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from pbp.api import Character, Selection, Source, State
+from pbp.api.provisional import attempt
+from pbp.rules.deadlands.dice import Outcome, Pool, odds
+from pbp.rules.deadlands.fight.actions import checks_for, cost, has_fallen, hindrance, is_empty
+from pbp.rules.deadlands.fight.attacks import out_of_range, yards_to
+from pbp.rules.deadlands.fight.deeds import BEADS, Deed, Verb, forbidden, is_ranged
+from pbp.rules.deadlands.fight.fighters import Fighter, enemies_of, has_in_hand, usual_weapon
+from pbp.rules.deadlands.fight.firing import on_the_draw
+from pbp.rules.deadlands.fight.plans import Plan, reloading, spread_target, turns_of
+from pbp.rules.deadlands.gear import weapons_of
+from pbp.rules.deadlands.position import Flag
+from pbp.rules.deadlands.rolling import terms_of
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import has_flag, health_of, sheet_of
+
+_HOPELESS = Fraction(1, 100)
+
+
+def prospects(
+    state: State, character: Character, deed: Deed, plan: Plan = ()
+) -> Iterator[tuple[Pool, int, int, Fraction]]:
+    """Each roll's pool, modifier, TN and chance, with any run that the plan has yet to make."""
+    if forbidden(state, character, deed):
+        return
+    if "quickdraw" in deed.manners and not has_in_hand(state, character, deed.weapon):
+        deed = on_the_draw(state, deed)
+    for check in checks_for(state, character, deed):
+        tried = attempt(state, check, Selection(deed.options))
+        pool, modifier, target, _rival = terms_of(state, tried)
+        if any(one.verb is Verb.RUN for one in plan) and not has_flag(character, Flag.RUNNING):
+            modifier += setting_of(state).modifiers["running"]
+        chances = odds(pool, modifier, target)
+        yield pool, modifier, target, 1 - chances[Outcome.BUST] - chances[Outcome.FAILURE]
+
+
+def best_chance(state: State, character: Character, deed: Deed, plan: Plan = ()) -> Fraction:
+    return max((roll[-1] for roll in prospects(state, character, deed, plan)), default=Fraction())
+
+
+def suggestion(state: State, character: Character) -> Plan:
+    """Their last attack again, or a first one, so that most turns take one tap."""
+    deed = _habit(state, character)
+    if (
+        not deed.targets
+        or forbidden(state, character, deed)
+        or out_of_range(state, character, deed)
+    ):
+        return ()
+    if best_chance(state, character, deed) < _HOPELESS:
+        deed = _likeliest(state, character) or deed
+    if is_empty(state, character, deed):
+        return reloading(state, character, deed.weapon), deed
+    return (deed,)
+
+
+def _habit(state: State, character: Character) -> Deed:
+    last, targets = state.get(Fighter, character.id).last, spread_target(state, character)
+    if last is None or last.weapon not in setting_of(state).weapons:
+        return Deed(Verb.ATTACK, targets, usual_weapon(state, character))
+    own = tuple(one for one in last.options if one.source in (Source.ABILITY, Source.ITEM))
+    last = replace(last.with_manner("fallen", on=False), text="", options=own)
+    if has_in_hand(state, character, last.weapon):
+        last = last.with_manner("quickdraw", on=False)
+    return last.turned_on(targets) if has_fallen(state, last) else last
+
+
+def _likeliest(state: State, character: Character) -> Deed | None:
+    """The attack with the most chance for each card that it takes, if any is not hopeless."""
+    chances = ((best_chance(state, character, one), one) for one in _attacks(state, character))
+    hopeful = [(n / cost(state, character, one), one) for n, one in chances if n >= _HOPELESS]
+    return max(hopeful, key=lambda pair: pair[0])[1] if hopeful else None
+
+
+def _attacks(state: State, character: Character) -> Iterator[Deed]:
+    """Plain or aimed. Dynamite is never suggested, nor a blow at someone beyond their Pace."""
+    for id in weapons_of(state, character):
+        weapon = setting_of(state).weapons[id]
+        for enemy in enemies_of(state, character) if weapon.kind != "explosive" else ():
+            deed = Deed(Verb.ATTACK, (enemy.id,), id)
+            if forbidden(state, character, deed):
+                continue
+            if is_ranged(weapon, deed):
+                yield from (deed, *map(deed.with_manner, BEADS))
+            elif yards_to(state, character, enemy, deed) <= sheet_of(character).pace:
+                yield deed
+
+
+def hurried(state: State, character: Character, plan: Plan) -> Plan | None:
+    """For a plan whose one attack would not fire this round, the least haste with which it does."""
+    if [deed.verb for deed in plan].count(Verb.ATTACK) != 1 or plan[-1].verb is not Verb.ATTACK:
+        return None
+    earlier, deed = plan[:-1], plan[-1]
+    spent = sum(cost(state, character, one, plan[:n]) for n, one in enumerate(earlier))
+    cards = len(turns_of(state, character)) - health_of(character).stunned - spent
+    if forbidden(state, character, deed) or cost(state, character, deed, earlier) <= cards:
+        return None
+    unaimed = deed.with_manner(deed.among(BEADS), on=False)
+    loaded = any(one.verb in (Verb.RELOAD, Verb.SPEEDLOAD) for one in earlier)
+    for quick in (unaimed, unaimed.with_manner("hip"), unaimed.with_manner("quickdraw")):
+        if (
+            not (forbidden if loaded else hindrance)(state, character, quick)
+            and is_ranged(setting_of(state).weapons[quick.weapon], quick)
+            and cost(state, character, quick, earlier) <= cards
+            and best_chance(state, character, quick, plan) >= _HOPELESS
+        ):
+            return (*earlier, quick)
+    return None
