@@ -8,6 +8,7 @@ from pbp.api import (
     NO_SUCH_CHOICE,
     Ask,
     Character,
+    CheckRolled,
     Done,
     Draft,
     Fact,
@@ -19,7 +20,7 @@ from pbp.api import (
     Wait,
 )
 from pbp.rules.deadlands.chips import Colour, draw_chips, give_up, held
-from pbp.rules.deadlands.dice import Pool, Throw, throw
+from pbp.rules.deadlands.dice import Chain, Pool, Throw, throw
 from pbp.rules.deadlands.orders import ASK, NEVER, order_of
 
 
@@ -28,6 +29,9 @@ class ChipSpent(Fact, frozen=True, tag="deadlands.chip-spent/1"):
     label: str
     """Of the check that it was spent on or against, if there is one."""
     chip: str
+    die: Chain = ()
+    total: int | None = None
+    """With `die`, what it did to a check whose result is not told again."""
 
 
 def chips_for(state: State, character: Character, roll: Throw) -> list[Colour]:
@@ -48,33 +52,32 @@ def pay_the_marshal(draft: Draft, character: Character, chip: str) -> None:
         draw_chips(draft, None, 1)
 
 
-def push(draft: Draft, character: Character, roll: Throw, chip: str, label: str) -> Throw:
-    spend_chip(draft, character, chip, label)
+def push(
+    draft: Draft, character: Character, roll: Throw, chip: str, rolled: CheckRolled | None
+) -> Throw:
+    """A check's result is told again only if it is news, with the chip in the same message."""
+    give_up(draft, character, [chip])
     die = throw(Pool(1, roll.sides), draft.roll)
+    pushed = replace(roll, chips=(*roll.chips, chip))
     if chip == Colour.WHITE:
-        roll = replace(roll, chains=roll.chains + die)
+        pushed = replace(pushed, chains=roll.chains + die).judged()
     else:
-        roll = replace(roll, added=roll.added + die)
+        pushed = replace(pushed, added=roll.added + die).judged()
+    spent = ChipSpent(character.name, rolled.check.label if rolled else "", chip)
+    if rolled and is_news(rolled, pushed):
+        draft.tell(replace(rolled, roll=pushed))
+    elif rolled:
+        spent = replace(spent, die=die[0], total=pushed.total)
+    draft.tell(spent)
     pay_the_marshal(draft, character, chip)
-    return replace(roll, chips=(*roll.chips, chip)).judged()
+    return pushed
 
 
-class Push(Question, frozen=True, tag="deadlands.push/1"):
-    character: int
-    skill: str
-    label: str
-    roll: Throw
-
-    def answer(self, draft: Draft, choice: str) -> Done:
-        character = draft.get(Character, self.character)
-        if choice == "keep":
-            return Done()
-        if choice not in chips_for(draft, character, self.roll):
-            raise Refusal(NO_SUCH_CHOICE)
-        return Done(push(draft, character, self.roll, choice, self.label))
-
-    def foregone(self, draft: Draft) -> Done | None:
-        return None if chips_for(draft, draft.get(Character, self.character), self.roll) else Done()
+def is_news(rolled: CheckRolled, pushed: Throw) -> bool:
+    """In a contest every point counts."""
+    assert isinstance(rolled.roll, Throw)
+    before, after = ((one.succeeded, one.raises) for one in (rolled.roll, pushed))
+    return before != after or bool(rolled.check.contest)
 
 
 class Pushing(Flow, frozen=True, tag="deadlands.pushing/1"):
@@ -82,8 +85,9 @@ class Pushing(Flow, frozen=True, tag="deadlands.pushing/1"):
 
     character: int
     skill: str
-    label: str
     roll: Throw
+    rolled: CheckRolled | None = None
+    """The result as the table was told it, if the roll is a check's."""
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
         roll, character = results.get("chip", self.roll), draft.find(Character, self.character)
@@ -94,9 +98,27 @@ class Pushing(Flow, frozen=True, tag="deadlands.pushing/1"):
             order != NEVER and not roll.succeeded and (usable := chips_for(draft, character, roll))
         ):
             if order == ASK:
-                question = Push(character.id, self.skill, self.label, roll)
-                return Wait(replace(self, roll=roll), {"chip": Ask(question, character.id)})
+                waiting = replace(self, roll=roll)
+                return Wait(waiting, {"chip": Ask(Push(waiting), character.id)})
             if order not in ("any", usable[0]):
                 break
-            roll = push(draft, character, roll, usable[0].value, self.label)
+            roll = push(draft, character, roll, usable[0].value, self.rolled)
         return Done(roll)
+
+
+class Push(Question, frozen=True, tag="deadlands.push/1"):
+    pushing: Pushing
+
+    def usable(self, state: State) -> list[Colour]:
+        return chips_for(state, state.get(Character, self.pushing.character), self.pushing.roll)
+
+    def answer(self, draft: Draft, choice: str) -> Done:
+        if choice == "keep":
+            return Done()
+        if choice not in self.usable(draft):
+            raise Refusal(NO_SUCH_CHOICE)
+        character = draft.get(Character, self.pushing.character)
+        return Done(push(draft, character, self.pushing.roll, choice, self.pushing.rolled))
+
+    def foregone(self, draft: Draft) -> Done | None:
+        return None if self.usable(draft) else Done()

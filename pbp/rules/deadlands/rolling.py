@@ -51,6 +51,11 @@ class Purpose(Record, frozen=True, kw_only=True):
     def pool(self, pool: Pool) -> Pool:
         return pool
 
+    @property
+    def repeatable(self) -> bool:
+        """A failure can simply be tried again, so it is the last thing to spend a chip on."""
+        return False
+
     def obstacle(self, state: State, character: Character) -> Phrase | None:
         return incapacity(character)
 
@@ -151,7 +156,7 @@ class Reflexing(Flow, frozen=True, tag="deadlands.reflexing/1"):
         if not results:
             roll = reflex(draft, character, self.skill, self.target, self.purpose.modifiers)
             draft.tell(Reflexed(Subject.of(character), self.skill, self.why, roll))
-            return Wait(self, {"roll": Pushing(character.id, self.skill, "", roll)})
+            return Wait(self, {"roll": Pushing(character.id, self.skill, roll)})
         final = results["roll"]
         assert isinstance(final, Throw)
         if final.chips:

@@ -25,8 +25,8 @@ from pbp.api import (
 from pbp.api.provisional import Asking, ContestSettled, InTurn, asking
 from pbp.rules.deadlands.cards import Deck
 from pbp.rules.deadlands.chips import Colour
-from pbp.rules.deadlands.dice import Outcome, Throw
-from pbp.rules.deadlands.pushing import Pushing, chips_for, push
+from pbp.rules.deadlands.dice import Throw, contest
+from pbp.rules.deadlands.pushing import Pushing, chips_for, is_news, push
 from pbp.rules.deadlands.rolling import Purpose, resolve
 from pbp.rules.deadlands.wording import _
 
@@ -35,6 +35,8 @@ class RecentRoll(Document, frozen=True, tag="deadlands.recent-roll/1"):
     """A roll as chips have left it, while it or its rival can change. Its id is the check's."""
 
     rolled: CheckRolled
+    """As the table was last told it."""
+    roll: Throw
     serial: int
     """Tells it from another roll of the same check, after an undo."""
     newest_check: int
@@ -64,7 +66,7 @@ def usable(state: State, recent: RecentRoll | None) -> list[Colour]:
     if recent is None or not is_open(state, recent):
         return []
     character = state.get(Character, recent.rolled.check.character)
-    return chips_for(state, character, throw_of(recent.rolled))
+    return chips_for(state, character, recent.roll)
 
 
 class Chance(Question, frozen=True, tag="deadlands.chance/1"):
@@ -80,10 +82,10 @@ class Chance(Question, frozen=True, tag="deadlands.chance/1"):
             case ["keep"]:
                 _close(draft, [recent])
                 return Done()
-            case [_chip, seen] if seen != str(len(throw_of(recent.rolled).chips)):
+            case [_chip, seen] if seen != str(len(recent.roll.chips)):
                 raise Refusal(_("A chip has just been spent on that roll. Look at it first."))
-            case [chip, _seen] if chip in usable(draft, recent):
-                _spend(draft, recent, Colour(chip))
+            case [chip, _seen]:
+                spend_on(draft, recent, chip)
                 return self
         raise Refusal(NO_SUCH_CHOICE)
 
@@ -93,7 +95,8 @@ def remember(draft: Draft, rolled: CheckRolled) -> None:
     if rolled.check.secret:
         return
     newest = max(one.id for one in (rolled.check, *draft.all(Check), *draft.all(RecentRoll)))
-    draft.put(RecentRoll(rolled.check.id, rolled, draft.next("deadlands roll"), newest))
+    serial = draft.next("deadlands roll")
+    draft.put(RecentRoll(rolled.check.id, rolled, throw_of(rolled), serial, newest))
     open_rolls = {recent.id for recent in draft.all(RecentRoll) if is_open(draft, recent)}
     live = open_rolls | {check.id for check in draft.all(Check)}
     for recent in draft.all(RecentRoll):
@@ -114,17 +117,17 @@ class Settling(Flow, frozen=True, tag="deadlands.settling/1"):
         assert isinstance(check.context, Purpose)
         assert isinstance(rolled.roll, Throw)
         if not results:
+            for together in _just_rolled(draft, character):
+                draft.put(replace(together, newest_check=max(together.newest_check, check.id)))
             _close(draft, (one for one in draft.all(RecentRoll) if _is_before(one, check)))
             check.context.begin(draft, character)
-            return Wait(
-                self, {"roll": Pushing(character.id, rolled.skill, check.label, rolled.roll)}
-            )
+            return Wait(self, {"roll": Pushing(character.id, rolled.skill, rolled.roll, rolled)})
         roll = results["roll"]
         assert isinstance(roll, Throw)
-        if roll != rolled.roll:
-            draft.tell(rolled := replace(rolled, roll=roll))
+        rolled = replace(rolled, roll=roll)
         sequel = check.context.follow(draft, character, roll, check.label)
-        if sequel is None and not roll.succeeded and not draft.all(Deck):
+        lesser = check.context.repeatable and _just_rolled(draft, character)
+        if sequel is None and not roll.succeeded and not lesser and not draft.all(Deck):
             remember(draft, rolled)
         return Wait(Settling(rolled), {"sequel": InTurn((sequel,))}) if sequel else Done(rolled)
 
@@ -133,18 +136,45 @@ def _is_before(recent: RecentRoll, check: Check) -> bool:
     return recent.rolled.check.character == check.character and recent.newest_check < check.id
 
 
-def keep_offering(draft: Draft) -> None:
-    """Whenever a chip could be spent, so one that is passed on arrives with its offer.
+def _is_new(draft: Draft, recent: RecentRoll) -> bool:
+    """It was rolled in this same step of the game."""
+    before = draft.before.find(RecentRoll, recent.id)
+    return before is None or before.serial != recent.serial
 
-    The Marshal, who rolls for many, is asked only on a failure or in a contest.
+
+def _just_rolled(draft: Draft, character: Character) -> list[RecentRoll]:
+    """Rolls that one tap makes, such as a medicine roll for each wound, do not close each other."""
+    own = (one for one in draft.all(RecentRoll) if one.rolled.check.character == character.id)
+    return [one for one in own if _is_new(draft, one)]
+
+
+def keep_offering(draft: Draft) -> None:
+    """A player is offered a chip on any new result, and the Marshal in any new contest.
+
+    Otherwise the roll must be in need of one, so a chip that is passed on arrives with its offer.
     """
     offered = {chance.roll for _prompt, chance in asking(draft, Chance)}
     for recent in draft.all(RecentRoll):
         check = recent.rolled.check
         if recent.id not in offered and usable(draft, recent):
-            failed = recent.rolled.roll.outcome == Outcome.FAILURE
-            if failed or check.contest or not draft.get(Character, check.character).npc:
+            eager = check.contest or not draft.get(Character, check.character).npc
+            if (eager and _is_new(draft, recent)) or not _has_won(draft, recent):
                 start_flow(draft, Asking(Chance(recent.id), check.character, owed=False))
+
+
+def _has_won(state: State, recent: RecentRoll) -> bool:
+    if not recent.rolled.check.contest:
+        return recent.roll.succeeded
+    rival = state.find(RecentRoll, recent.rolled.check.contest)
+    sides = sorted((recent, rival), key=lambda one: one.id) if rival else []
+    won = contest(sides[0].roll, sides[1].roll) if sides else None
+    return won is not None and sides[won[0]] == recent
+
+
+def open_roll(state: State, character: Character) -> RecentRoll | None:
+    """Their latest that a chip can still change, whether or not one is on offer."""
+    own = (one for one in state.all(RecentRoll) if one.rolled.check.character == character.id)
+    return max((one for one in own if usable(state, one)), key=lambda one: one.id, default=None)
 
 
 def close_all(draft: Draft) -> None:
@@ -165,16 +195,18 @@ def _close(draft: Draft, rolls: Iterable[RecentRoll]) -> None:
         draft.put(Lapsed(0, tuple(sorted(kept | closing))))
 
 
-def _spend(draft: Draft, recent: RecentRoll, chip: Colour) -> None:
-    check, roll = recent.rolled.check, throw_of(recent.rolled)
+def spend_on(draft: Draft, recent: RecentRoll, chip: str) -> None:
+    if chip not in usable(draft, recent):
+        raise Refusal(NO_SUCH_CHOICE)
+    rolled, check = recent.rolled, recent.rolled.check
     character = draft.get(Character, check.character)
-    amended = replace(recent.rolled, roll=push(draft, character, roll, chip.value, check.label))
-    draft.put(replace(recent, rolled=amended))
-    draft.tell(amended)
+    roll = push(draft, character, recent.roll, chip, rolled)
+    rolled = replace(rolled, roll=roll) if is_news(rolled, roll) else rolled
+    draft.put(replace(recent, rolled=rolled, roll=roll))
     if check.contest and (rival := draft.find(RecentRoll, check.contest)):
-        first, second = sorted((amended, rival.rolled), key=lambda one: one.check.id)
+        first, second = sorted((rolled, rival.rolled), key=lambda one: one.check.id)
         draft.tell(ContestSettled((first, second), draft.rules.winner(first.roll, second.roll)))
-    if isinstance(check.context, Purpose) and throw_of(amended).succeeded:
+    if isinstance(check.context, Purpose) and roll.succeeded:
         _close(draft, [recent])
-        if sequel := check.context.follow(draft, character, throw_of(amended), check.label):
+        if sequel := check.context.follow(draft, character, roll, check.label):
             resolve(draft, sequel)

@@ -26,6 +26,10 @@ class Treating(Purpose, frozen=True, tag="deadlands.treating/1"):
     patient: int
     ailment: Area | Literal["wind", "wake"]
 
+    @property
+    def repeatable(self) -> bool:
+        return self.ailment in ("wind", "wake")
+
     def obstacle(self, state: State, character: Character) -> Phrase | None:
         patient = living(state, self.patient)
         if patient is None or self.ailment not in ailments(state, patient, however_old=True):

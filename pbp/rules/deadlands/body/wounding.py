@@ -62,25 +62,26 @@ class Wounding(Flow, frozen=True, tag="deadlands.wounding/1"):
     duel: bool = False
 
     def step(self, draft: Draft, results: Results) -> Wait | Done:
-        character, after = living(draft, self.character), results.get("chip", self)
+        character, answer = living(draft, self.character), results.get("chip")
         if character is None:
             return Done()
-        if isinstance(after, Wounding):
-            if after.worries(draft, character, again=bool(results)):
-                if order_of(character, "chips") == ASK:
-                    return Wait(after, {"chip": Ask(Soak(after), character.id)})
-                if chip := after.fitting_chip(draft, character):
-                    return Done(after.lessened(draft, character, chip))
-            return Done(after.suffer(draft, character))
+        if results:
+            left = answer.wounding if isinstance(answer, Soak) else self
+            return Done(left.suffer(draft, character))
+        if self.worries(draft, character):
+            if order_of(character, "chips") == ASK:
+                return Wait(self, {"chip": Ask(Soak(self), character.id)})
+            if chip := self.fitting_chip(draft, character):
+                return Done(self.lessened(draft, character, chip))
         return Done(self.suffer(draft, character))
 
-    def worries(self, state: State, character: Character, *, again: bool = False) -> bool:
-        """Whether their order calls for a chip. Someone who has spent one is asked to the end."""
+    def worries(self, state: State, character: Character) -> bool:
+        """Whether their order calls for a chip."""
         if self.duel or character.hidden or not self.areas or not held(state, character):
             return False
         threshold = _THRESHOLDS.get(order_of(character, "wounds"))
         worst = max(level_after(character, self.areas, area) for area in self.areas)
-        return again or (threshold is not None and worst >= threshold)
+        return threshold is not None and worst >= threshold
 
     def fitting_chip(self, state: State, character: Character) -> str | None:
         """The cheapest that is enough by itself, or else the best."""
@@ -116,19 +117,28 @@ class Wounding(Flow, frozen=True, tag="deadlands.wounding/1"):
 
 
 class Soak(Question, frozen=True, tag="deadlands.soak/1"):
+    """It stays open for as long as there are chips and wounds, and ends with what is left."""
+
     wounding: Wounding
 
-    def answer(self, draft: Draft, choice: str) -> Done:
-        if choice == "keep":
-            return Done()
-        if choice not in tuple(Colour):
-            raise Refusal(NO_SUCH_CHOICE)
-        character = draft.get(Character, self.wounding.character)
-        return Done(self.wounding.lessened(draft, character, choice))
+    def answer(self, draft: Draft, choice: str) -> Soak | Done:
+        """A button names how many wounds there were, so a doubled tap spends only one chip."""
+        match choice.split(":"):
+            case ["keep"]:
+                return self.default(draft)
+            case [_chip, seen] if seen != str(len(self.wounding.areas)):
+                raise Refusal(_("A chip has just been spent on that wound. Look at it first."))
+            case [chip, _seen] if chip in tuple(Colour):
+                character = draft.get(Character, self.wounding.character)
+                return Soak(self.wounding.lessened(draft, character, chip))
+        raise Refusal(NO_SUCH_CHOICE)
+
+    def default(self, draft: Draft) -> Done:
+        return Done(self)
 
     def foregone(self, draft: Draft) -> Done | None:
         character = living(draft, self.wounding.character)
-        return None if character and held(draft, character) else Done()
+        return None if character and self.wounding.areas and held(draft, character) else Done(self)
 
 
 class Stun(Purpose, frozen=True, tag="deadlands.stun/1"):

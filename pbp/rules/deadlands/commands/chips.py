@@ -42,7 +42,7 @@ from pbp.rules.deadlands.chapters import draw_late, open_chapter
 from pbp.rules.deadlands.chips import ChipTaken, Colour
 from pbp.rules.deadlands.fight.duel import duelling
 from pbp.rules.deadlands.pushing import Push
-from pbp.rules.deadlands.second_chance import Chance, RecentRoll, throw_of
+from pbp.rules.deadlands.second_chance import Chance, RecentRoll, open_roll, spend_on
 from pbp.rules.deadlands.sheet import health_of, sheet_of
 from pbp.rules.deadlands.views.chips import word_chips
 from pbp.rules.deadlands.wording import _
@@ -266,10 +266,14 @@ def spend(call: Call) -> None:
         raise Refusal(_("{name} has no such chip. See /chips.", name=character.name))
     if prompt := _wanting(call, character, use):
         if isinstance(prompt.question, Chance):
-            chip += f":{len(throw_of(draft.get(RecentRoll, prompt.question.roll).rolled).chips)}"
+            chip += f":{len(draft.get(RecentRoll, prompt.question.roll).roll.chips)}"
+        elif isinstance(prompt.question, Soak):
+            chip += f":{len(prompt.question.wounding.areas)}"
         respond(draft, prompt, prompt.question.answer(draft, chip))
     elif use == "wind":
         chip_for_wind(draft, character, chip)
+    elif use == "roll" and (recent := open_roll(draft, character)):
+        spend_on(draft, recent, chip)
     elif use == "roll":
         raise Refusal(_("{name} has no roll that a chip can still change.", name=character.name))
     elif duelling(draft, character):

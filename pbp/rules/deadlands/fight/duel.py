@@ -50,6 +50,7 @@ from pbp.rules.deadlands.fight.wills import BROKEN, UNNERVED, Wills
 from pbp.rules.deadlands.gear import bullets_in, weapons_of
 from pbp.rules.deadlands.modifiers import priced
 from pbp.rules.deadlands.rolling import Resolving, incapacity, reflex, resolve
+from pbp.rules.deadlands.second_chance import close_all
 from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import is_up
 from pbp.rules.deadlands.wording import _
@@ -127,6 +128,7 @@ def begin_duel(draft: Draft, pair: Sequence[Character], *, timed: bool, yards: i
         reveal(draft, character)
         draft.put(Duellist(character.id))
     open_decks(draft)
+    close_all(draft)
     draft.put(Duel(0, (pair[0].id, pair[1].id), timed, yards))
     hold(draft, "duel", held=True)
     draft.tell(DuelBegan(tuple(one.name for one in pair)))

@@ -56,6 +56,7 @@ from pbp.rules.deadlands.fight.plans import early_cards, late_cards, mended, ran
 from pbp.rules.deadlands.fight.review import Review, unapproved
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.rolling import Resolving, resolve
+from pbp.rules.deadlands.second_chance import close_all
 from pbp.rules.deadlands.sheet import current, has_flag, health_of, mark, sheet_of
 
 _ROUND = timedelta(seconds=5)
@@ -85,6 +86,7 @@ def begin_fight(draft: Draft, fight: Fight, characters: Sequence[Character]) -> 
     open_decks(draft)
     hold(draft, "fight", held=True)
     withdraw_turns(draft)
+    close_all(draft)
     enlist(draft, characters)
     draft.tell(FightChanged(began=True))
     draft.tell(RoundBegan(1))

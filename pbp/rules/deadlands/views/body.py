@@ -183,7 +183,7 @@ def soak(question: Soak, scene: Scene) -> Card:
         count = min(worth(chip), len(areas))
         cancels = _.plural("cancel {count} wound", "cancel {count} wounds", count)
         label = spaced(ICONS[chip], joined(": ", [CHIP_NAMES[chip], cancels]))
-        return [Button(label, Choose(chip.value))]
+        return [Button(label, Choose(f"{chip}:{len(areas)}"))]
 
     title = _.plural(
         "{name} is about to take {count} wound",

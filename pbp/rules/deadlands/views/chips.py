@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pbp.api import (
     Button,
     Card,
+    Character,
     Choose,
     Invoke,
     Phrase,
@@ -19,12 +20,13 @@ from pbp.api import (
     listed,
     spaced,
 )
+from pbp.api.provisional import signed
 from pbp.rules.deadlands import chips
 from pbp.rules.deadlands.chapters import JoinedLate
 from pbp.rules.deadlands.chips import ChipsCashed, ChipsGained, ChipTaken, Colour, Helped
-from pbp.rules.deadlands.pushing import ChipSpent, Push, chips_for
-from pbp.rules.deadlands.second_chance import Chance, RecentRoll, throw_of, usable
-from pbp.rules.deadlands.views.rolls import word_outcome, word_throw
+from pbp.rules.deadlands.pushing import ChipSpent, Push
+from pbp.rules.deadlands.second_chance import Chance, RecentRoll, usable
+from pbp.rules.deadlands.views.rolls import word_faces, word_outcome, word_throw
 from pbp.rules.deadlands.wording import _
 
 views = Views()
@@ -46,10 +48,12 @@ def word_chips(hand: Sequence[str]) -> Phrase:
     return listed(held) if held else _("none")
 
 
-def _spending(usable: Sequence[Colour], mark: str = "") -> list[list[Button]]:
+def _spending(character: Character, usable: Sequence[Colour], mark: str = "") -> list[list[Button]]:
     labels = {
         Colour.WHITE: _("White: one more die"),
-        Colour.RED: _("Red: add a die; the Marshal draws"),
+        Colour.RED: _("Red: add a die")
+        if character.npc
+        else _("Red: add a die; the Marshal draws"),
         Colour.BLUE: _("Blue: add a die"),
     }
     spend = ([Button(spaced(ICONS[one], labels[one]), Choose(f"{one}{mark}"))] for one in usable)
@@ -58,16 +62,17 @@ def _spending(usable: Sequence[Colour], mark: str = "") -> list[list[Button]]:
 
 @views.card(Push)
 def push(question: Push, scene: Scene) -> Card:
-    character, roll = scene.character(question.character), question.roll
-    title = _("{label} {name}: spend a chip?", label=question.label or "🪙", name=character.name)
+    character, roll = scene.character(question.pushing.character), question.pushing.roll
+    label = question.pushing.rolled.check.label if question.pushing.rolled else "🪙"
+    title = _("{label} {name}: spend a chip?", label=label, name=character.name)
     return Card(
         bold(title),
         lines(
-            dotted(scene.skill(question.skill), _("TN {number}", number=roll.target)),
+            dotted(scene.skill(question.pushing.skill), _("TN {number}", number=roll.target)),
             dotted(word_outcome(roll), word_throw(roll)),
             _("Chips: {chips}", chips=word_chips(chips.held(scene.state, character))),
         ),
-        _spending(chips_for(scene.state, character, roll)),
+        _spending(character, question.usable(scene.state)),
         ending=_("Decided."),
         discreet=character.npc,
         task=_("to decide"),
@@ -78,15 +83,16 @@ def push(question: Push, scene: Scene) -> Card:
 def chance(question: Chance, scene: Scene) -> Card:
     recent = scene.state.get(RecentRoll, question.roll)
     rolled, character = recent.rolled, scene.character(recent.rolled.check.character)
-    roll, hand = throw_of(rolled), chips.held(scene.state, character)
+    roll, hand = recent.roll, chips.held(scene.state, character)
     return Card(
         bold(_("{label} {name}: spend a chip?", label=rolled.check.label, name=rolled.name)),
         lines(
+            italic(rolled.check.reason),
             dotted(word_outcome(roll), word_throw(roll)),
             _("Chips: {chips}", chips=word_chips(hand)),
             _("You need not answer. This lasts until the Marshal's next post, or your next check."),
         ),
-        _spending(usable(scene.state, recent), f":{len(roll.chips)}"),
+        _spending(character, usable(scene.state, recent), f":{len(roll.chips)}"),
         ending=_("The roll stands."),
         discreet=character.npc,
     )
@@ -96,7 +102,14 @@ def chance(question: Chance, scene: Scene) -> Card:
 def spent(fact: ChipSpent, scene: Scene) -> Iterator[Post]:
     chip = word_chips([fact.chip])
     headline = _("{name} spends a chip: {chip}.", name=fact.name, chip=chip)
-    yield Post(dotted(fact.label, headline), follows=True)
+    stands = None
+    if fact.total is not None:
+        stands = _(
+            "The die shows {die}, for a total of {total}. The outcome is the same.",
+            die=word_faces([fact.die]),
+            total=signed(fact.total).lstrip("+"),
+        )
+    yield Post(dotted(fact.label, headline), stands, follows=True)
 
 
 @views.fact(ChipsGained)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pbp.api import Phrase, Place, Post, Scene, Views, bold, dotted
 from pbp.api.provisional import ContestSettled, signed
 from pbp.rules.deadlands.dice import Chain, Outcome, Throw, contest
+from pbp.rules.deadlands.pushing import ChipSpent
 from pbp.rules.deadlands.wording import _
 
 views = Views()
@@ -47,9 +48,11 @@ def settled(fact: ContestSettled, scene: Scene) -> Iterator[Post]:
             )
     sides = [f"{rolled.check.label} {rolled.name}" for rolled in fact.rolls]
     to = scene.directors(secret=True) if first.check.secret else Place.TABLE
+    amended = bool(scene.happened(ChipSpent))
     yield Post(
         _("{first} against {second}", first=sides[0], second=sides[1]),
         bold(verdict),
         to,
-        result=True,
+        result=not amended,
+        follows=amended,
     )
