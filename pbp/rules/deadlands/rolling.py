@@ -34,7 +34,7 @@ from pbp.rules.deadlands.health import Fate, Health
 from pbp.rules.deadlands.modifiers import MODIFIER_NAMES, Modifiers, priced
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.pushing import Pushing
-from pbp.rules.deadlands.setting import Area, setting_of
+from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import Sheet, knack, living, sheet_of
 from pbp.rules.deadlands.skills import broader_skills
 from pbp.rules.deadlands.targets import number_of
@@ -137,7 +137,6 @@ class Reflexed(Fact, frozen=True, tag="deadlands.reflexed/1"):
     skill: str
     why: str
     roll: Throw
-    area: Area | None = None
 
 
 class Reflexing(Flow, frozen=True, tag="deadlands.reflexing/1"):

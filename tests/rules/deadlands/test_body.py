@@ -1,5 +1,6 @@
 """Wounds, hazards and healing."""
 
+import json
 from datetime import timedelta
 
 import pytest
@@ -20,6 +21,7 @@ from tests.rules.deadlands.steps import (
     rolls,
     shoot,
 )
+from tests.story.test_verifying_tampering import NOT_DRAWN, facts, faults
 
 TO_THE_NOGGIN = "5 2 20 5 4 3 2 5"
 
@@ -282,6 +284,26 @@ def test_10_3_every_five_days_vigor_heals_each_area_with_no_penalty(street):
     assert wounds(street, "Doc") == {"guts": 1, "left-leg": 5}
     rolled(street, "4 2 10 2 3", "marta> /time +5d")
     assert (wounds(street, "Doc"), health(street, "Doc").lost) == ({"guts": 1}, ("left-leg",))
+
+
+def test_10_3_weeks_of_healing_are_one_line_for_each_character(street):
+    street.play("marta> /wound Jane, Doc, Bart 2 guts\nmarta> /wound Jane 1 left arm")
+    week = "2 2 5 2 7 2 2 2"
+    heard = rolled(street, f"{week} 2 2 5 2 2 2 2 2 2 2 2 2 2 2", "marta> /time +3w")
+    assert heard["table"].splitlines()[2:] == [
+        "🩹 Jane · guts: heavy wound (−2) (no better), left arm: unhurt (was: light wound)"
+        " · Vigor rolls made: 1 of 5",
+        "🩹 Doc · guts: unhurt (was: heavy wound) · Vigor rolls made: 2 of 2",
+    ]
+    assert "Bart · guts: heavy wound" in heard["marta"]
+
+
+def test_10_3_the_rolls_behind_those_lines_are_verified(street):
+    street.play("marta> /wound Jane, Doc 2 guts\nmarta> /time +3w")
+    game = json.loads(street.export("json"))
+    assert faults(game) == ""
+    facts(game, "healing-rolled")[0]["roll"]["dice"] = [99, 99]
+    assert NOT_DRAWN in faults(game)
 
 
 def test_10_3_on_a_live_clock_healing_comes_by_itself_across_a_restart(street):

@@ -13,6 +13,7 @@ from pbp.api import (
     Character,
     Done,
     Draft,
+    Fact,
     Flow,
     Question,
     Refusal,
@@ -23,10 +24,11 @@ from pbp.api import (
 )
 from pbp.api.provisional import Asking, Clock, asking, under_way
 from pbp.rules.deadlands.beats import Beat, Subject, narrate
-from pbp.rules.deadlands.body.wind import change_wind, lower_wound
+from pbp.rules.deadlands.body.wind import change_wind
 from pbp.rules.deadlands.cards import POSSE, Deck
+from pbp.rules.deadlands.dice import Throw
 from pbp.rules.deadlands.health import AREAS, Fate
-from pbp.rules.deadlands.rolling import Reflexed, Resolving, reflex
+from pbp.rules.deadlands.rolling import Resolving, reflex
 from pbp.rules.deadlands.setting import Area, setting_of
 from pbp.rules.deadlands.sheet import current, health_of, set_health, sheet_of
 
@@ -93,6 +95,15 @@ def wake(draft: Draft, character: Character) -> None:
     narrate(draft, character, Beat.WAKES)
 
 
+class HealingRolled(Fact, frozen=True, tag="deadlands.healing-rolled/1"):
+    who: Subject
+    area: Area
+    roll: Throw
+    level_before: int
+    level_after: int
+    lost_limb: bool = False
+
+
 class Knitting(Flow, frozen=True, tag="deadlands.knitting/1"):
     """A Vigor roll for each wounded area. Days of rest also close whatever still bled."""
 
@@ -106,9 +117,12 @@ class Knitting(Flow, frozen=True, tag="deadlands.knitting/1"):
         set_health(draft, character, replace(health_of(current(draft, character)), heals_at=later))
         for area, level in health.wounds.items():
             roll = reflex(draft, character, "vigor", table.target[level - 1], unhurt=True)
-            draft.tell(Reflexed(Subject.of(character), "vigor", "healing", roll, area))
-            if roll.succeeded:
-                lower_wound(draft, character, area, level if area in health.lost else 1)
+            lost = area in health.lost
+            after = level if not roll.succeeded else 0 if lost else level - 1
+            set_health(
+                draft, character, health_of(current(draft, character)).with_level(area, after)
+            )
+            draft.tell(HealingRolled(Subject.of(character), area, roll, level, after, lost))
         return Done()
 
 

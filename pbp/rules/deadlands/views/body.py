@@ -8,7 +8,6 @@ from pbp.api import (
     Card,
     Choose,
     Invoke,
-    Phrase,
     Post,
     Scene,
     Views,
@@ -21,7 +20,6 @@ from pbp.api import (
 )
 from pbp.api.provisional import signed, toggle
 from pbp.rules.deadlands.anatomy import PLACE_NAMES
-from pbp.rules.deadlands.beats import Subject
 from pbp.rules.deadlands.body.hazards import LASTING, Imperilled, blast_dice
 from pbp.rules.deadlands.body.healing import Staunch, bleeders
 from pbp.rules.deadlands.body.hits import Damaged, Located, Shift
@@ -31,12 +29,11 @@ from pbp.rules.deadlands.chips import Colour, held, worth
 from pbp.rules.deadlands.fight.attacks import word_yards
 from pbp.rules.deadlands.health import MAIMED
 from pbp.rules.deadlands.rolling import Reflexed
-from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import ARMOR
 from pbp.rules.deadlands.skills import TRAITS
 from pbp.rules.deadlands.views.chips import CHIP_NAMES, ICONS, word_chips
 from pbp.rules.deadlands.views.layout import paired
-from pbp.rules.deadlands.views.phrases import told, word_wound
+from pbp.rules.deadlands.views.phrases import told, word_level, word_wound
 from pbp.rules.deadlands.views.rolls import word_faces, word_outcome, word_throw
 from pbp.rules.deadlands.vocabulary import PERIL_MANNERS, PERIL_WORDS
 from pbp.rules.deadlands.wording import _
@@ -52,7 +49,6 @@ _REASONS = {
     "swimming": _("to stay afloat"),
     "smoke": _("against the smoke"),
     "hanging": _("against the noose"),
-    "healing": _("to heal"),
     "cock": _("to cock the rifle"),
     "interrupt": _("to act first"),
     "surprise": _("against surprise"),
@@ -66,20 +62,11 @@ def reflexed(fact: Reflexed, scene: Scene) -> Iterator[Post]:
     what = spaced(f"{fact.who.name}:", scene.skill(fact.skill), _REASONS[fact.why])
     line = dotted(
         what,
-        PLACE_NAMES[fact.area] if fact.area else None,
         None if contested else _("TN {number}", number=roll.target),
         word_throw(roll),
         None if contested and not roll.bust else word_outcome(roll),
     )
-    yield _discreetly(scene, told(scene, fact.who, line, follows=fact.why != "interrupt"), fact.who)
-
-
-def _discreetly(scene: Scene, post: Post, who: Subject) -> Post:
-    """How a non-player character mends offstage is the Marshal's business."""
-    mending = any(one.why == "healing" and one.who == who for one in scene.happened(Reflexed))
-    return (
-        dataclasses.replace(post, to=scene.directors(secret=True)) if who.npc and mending else post
-    )
+    yield told(scene, fact.who, line, follows=fact.why != "interrupt")
 
 
 @views.fact(Located)
@@ -120,15 +107,10 @@ def damaged(fact: Damaged, scene: Scene) -> Iterator[Post]:
 
 @views.fact(Wounded)
 def wounded(fact: Wounded, scene: Scene) -> Iterator[Post]:
-    penalties = setting_of(scene.state).wounds.penalty
-    penalty = f"({signed(penalties[fact.level - 1])})" if fact.level else None
-    state: Phrase = spaced(word_wound(fact.area, fact.level), penalty)
-    if fact.lost and not fact.level:
-        state = _("{limb}: lost, but it no longer hurts", limb=PLACE_NAMES[fact.area])
-    post = told(
+    state = word_level(scene.state, fact.area, fact.level, lost=fact.lost)
+    yield told(
         scene, fact.who, dotted(bold(fact.who.name), state), "🩸" if fact.levels > 0 else "🩹"
     )
-    yield _discreetly(scene, post, fact.who)
 
 
 @views.fact(WindChanged)

@@ -71,6 +71,14 @@ def word_wound(area: str, level: int) -> Phrase:
     return joined(": ", [PLACE_NAMES[area], LEVEL_NAMES[level]])
 
 
+def word_level(state: State, area: str, level: int, *, lost: bool) -> Phrase:
+    """An area's level as it has just become, with its penalty."""
+    if lost and not level:
+        return _("{limb}: lost, but it no longer hurts", limb=PLACE_NAMES[area])
+    penalty = f"({signed(setting_of(state).wounds.penalty[level - 1])})" if level else None
+    return spaced(word_wound(area, level), penalty)
+
+
 def word_health(state: State, character: Character, *, wind: bool) -> Phrase | None:
     """None for someone who is whole. How much Wind a non-player character has is not public."""
     health = health_of(character)
