@@ -9,8 +9,12 @@ from pbp.rules.deadlands.wording import _
 FAIR = "5"
 NAMED = (
     Term("3", as_name(_("Foolproof (3)")), (*as_name(_("Foolproof")).values(), "easy", "fácil")),
-    Term("5", as_name(_("Fair (5)")), tuple(as_name(_("Fair")).values())),
-    Term("7", as_name(_("Onerous (7)")), (*as_name(_("Onerous")).values(), "oneroso")),
+    Term("5", as_name(_("Fair (5)")), (*as_name(_("Fair")).values(), "normal")),
+    Term(
+        "7",
+        as_name(_("Onerous (7)")),
+        (*as_name(_("Onerous")).values(), "oneroso", "complicada", "complicado"),
+    ),
     Term("9", as_name(_("Hard (9)")), (*as_name(_("Hard")).values(), "duro", "difícil")),
     Term("11", as_name(_("Incredible (11)")), tuple(as_name(_("Incredible")).values())),
 )

@@ -212,15 +212,17 @@ def test_a_weapon_that_leaves_the_setting_stops_no_fight(street, tmp_path):
 @pytest.mark.parametrize(
     ("line", "told"),
     [
-        ("/combate contra los bandidos y el Bart a 20 metros, de noche", "20 yards · darkness"),
+        ("/combate contra los bandidos y el Bart a 20 metros, de noche", "22 yards · darkness"),
         ("/duelo entre Jane y Bart", "face each other"),
-        ("/peligro Jane se cae 10 metros", "fall · 10 yards"),
+        ("/peligro Jane se cae 10 metros", "fall · 11 yards"),
         ("/hazard Jane falls 30 feet into a river", "10 yards · into water"),
         ("/position Bart behind a brick wall to the chest", "cover 4, to the chest"),
         ("/herir Jane herida grave en la cabeza", "noggin: serious wound"),
         ("/damage Bart 12 noggin", "= 12 · 2 wounds"),
         ("/atacar al bandido 1 y al bandido 2 abanicando por Doc", "#1 Doc · fannin"),
         ("/accion me cubro por Bart", "takes cover"),
+        ("/accion me cubro por Bart detras de la barra", "armor 2.\n💬 detras de la barra"),
+        ("/position Bart 15 m", "16 yards"),
     ],
 )
 def test_natural_phrasing(street, line, told):

@@ -22,6 +22,7 @@ from pbp.api import (
     dotted,
     joined,
     lines,
+    spaced,
 )
 from pbp.api.provisional import (
     BY,
@@ -31,6 +32,7 @@ from pbp.api.provisional import (
     ensure_plays,
     find_cast,
     free_text,
+    handle,
     keyword,
     played_by,
     read_character,
@@ -45,6 +47,7 @@ from pbp.rules.deadlands.pushing import Push
 from pbp.rules.deadlands.second_chance import Chance, RecentRoll, open_roll, spend_on
 from pbp.rules.deadlands.sheet import health_of, sheet_of
 from pbp.rules.deadlands.views.chips import word_chips
+from pbp.rules.deadlands.views.layout import paired
 from pbp.rules.deadlands.wording import _
 
 _COLOURS = {
@@ -62,6 +65,7 @@ _USES = {
 }
 _BEFORE = _.words("before a chip", "a, one, with")
 _AFTER = _.words("after a chip", "chip, chips, point, points")
+_WHERE_FROM = _("Chips come with each /chapter, or as an /award from the Marshal.")
 _MOST_AWARDED = 100
 _LONGEST_DESCRIPTION = 500
 
@@ -79,13 +83,27 @@ def _read_amount(text: str, call: Call) -> tuple[int, str]:
     return sign * int(number[2]), text[: number.start()] + text[number.end() :]
 
 
+def _helpable(call: Call) -> list[Character]:
+    """Their own character only if they have another to do the helping."""
+    own = played_by(call.draft, call.member)
+    return [one for one in call.draft.all(Character) if not one.npc and [one] != own]
+
+
+def _read_helped(text: str, call: Call) -> tuple[Character, str]:
+    if text:
+        return read_character(text, call)
+    if not (others := _helpable(call)):
+        raise Refusal(_("There is no other player's character to help."))
+    raise Unsure(_("Who gets the chip?"), [(one.name, handle(one)) for one in others], missing=True)
+
+
 def _read_helper(text: str, call: Call) -> tuple[Character, str]:
     if named := after_word(text, BY):
         try:
             return read_character(named, call)
         except Unsure as unsure:
             raise unsure.after("by ") from None
-    own = [one for one in played_by(call.draft, call.member) if one != call[CHARACTER]]
+    own = [one for one in played_by(call.draft, call.member) if one != call[_HELPED]]
     if len(own) != 1:
         raise Refusal(_("Say which of your characters helps, as in: /assist Doc by Jane red"))
     return own[0], text
@@ -136,7 +154,25 @@ def _amid_filler(arg: Arg[str]) -> Arg[str]:
     return Arg(arg.usage, read)
 
 
-_COLOUR = _amid_filler(keyword(_("Which chip?"), _COLOURS))
+def _held_by(holder: Arg[Character]) -> Arg[str]:
+    """Any colour can be typed, but only those that they hold are offered."""
+    colour = _amid_filler(keyword(_("Which chip?"), _COLOURS))
+
+    def read(text: str, call: Call) -> tuple[str, str]:
+        try:
+            return colour.read(text, call)
+        except Unsure as unsure:
+            if not (hand := chips.held(call.draft, call[holder])):
+                raise Refusal(
+                    spaced(_("{name} has no chips.", name=call[holder].name), _WHERE_FROM)
+                ) from None
+            own = [(label, line) for label, line in unsure.answers if line.split()[0] in hand]
+            unsure.answers = own or unsure.answers
+            raise
+
+    return Arg(colour.usage, read)
+
+
 _USE = keyword(_("What is the chip for?"), _USES)
 _ANY_USE = Arg(joined("", ["[", _USE.usage, "]"]), _read_use)
 _AWARDED = Arg(_("WHO|Marshal"), _read_awarded)
@@ -145,6 +181,8 @@ _AMOUNT = Arg("[±N]", _read_amount)
 _PRIZES = {**_COLOURS, _BOUNTY: _.words("prize", "bounty")}
 _PRIZE = _amid_filler(keyword(_("A chip, or bounty points?"), _PRIZES))
 _HELPER = Arg(_("[by WHO]"), _read_helper)
+_HELPED = Arg(CHARACTER.usage, _read_helped)
+_COLOUR, _PASSED = _held_by(OWN_FIRST), _held_by(_HELPER)
 _HOW = free_text(_("HOW"), _("How does your character help? Describe it."), _LONGEST_DESCRIPTION)
 
 
@@ -174,8 +212,14 @@ def show(call: Call) -> Note:
     text = lines(*hands, marshal, dotted(_("The pot"), word_chips(chips.pot(draft))))
     if call.directs:
         return Note(text, [[Button(_("Award…"), Invoke("award"))]])
-    buttons = [Button(_("Cash one…"), Invoke("cash")), Button(_("Help someone…"), Invoke("assist"))]
-    return Note(text, [buttons, [Button(_("Spend bounty…"), Invoke("advance"))]])
+    most = max((len(sheet_of(one).chips) for one in mine), default=0)
+    offers = (
+        (_("Cash one…"), "cash", most > 0),
+        (_("Help someone…"), "assist", most > 1 and _helpable(call)),
+        (_("Spend bounty…"), "advance", any(sheet_of(one).bounty for one in mine)),
+    )
+    buttons = (Button(label, Invoke(name)) for label, name, possible in offers if possible)
+    return Note(lines(text, None if most else _WHERE_FROM), paired(buttons))
 
 
 @command(
@@ -234,19 +278,19 @@ def cash(call: Call) -> None:
     _.words("command", "assist"),
     _("Pass someone a fate chip, at two for one"),
     Access.MEMBER,
-    CHARACTER,
+    _HELPED,
     _HELPER,
-    _COLOUR,
+    _PASSED,
     _HOW,
     example=_("Doc white I hold the lantern for him"),
     when=PLAYING,
 )
 def assist(call: Call) -> None:
-    giver, receiver = _of_players([call[_HELPER], call[CHARACTER]])
+    giver, receiver = _of_players([call[_HELPER], call[_HELPED]])
     ensure_plays(call, giver)
     if giver == receiver:
         raise Refusal(_("A character cannot help themselves. Name another."))
-    chips.help_with(call.draft, giver, receiver, call[_COLOUR], call[_HOW])
+    chips.help_with(call.draft, giver, receiver, call[_PASSED], call[_HOW])
 
 
 @command(

@@ -15,6 +15,7 @@ from pbp.api.provisional import (
     choose,
     ensure_foes_are_met,
     find_cast,
+    handle,
     is_word,
     of_words,
     read_character,
@@ -157,6 +158,8 @@ def _read_duel(text: str, call: Call) -> tuple[tuple[list[Character], bool, int]
             try:
                 duellist, rest = read_character(rest, call)
             except Unsure as unsure:
+                if unsure.missing:
+                    _ask_for_a_side(unsure, pair)
                 raise unsure.after(f"{text[: len(text) - len(rest)]} ") from None
             pair.append(duellist)
     if pair[0] == pair[1]:
@@ -165,6 +168,16 @@ def _read_duel(text: str, call: Call) -> tuple[tuple[list[Character], bool, int]
         question = _("Do they draw at a signal, or stare until one of them goes for the gun?")
         raise Unsure(question, [(words, f"{text} {spelled(words)}") for words in _KINDS.values()])
     return (pair, timed is not False, yards), ""
+
+
+def _ask_for_a_side(unsure: Unsure, pair: list[Character]) -> None:
+    unsure.question = _("Who calls the other out?")
+    if pair:
+        unsure.question = _("Whom does {name} face?", name=pair[0].name)
+        unsure.discreet = pair[0].hidden
+        unsure.answers = [one for one in unsure.answers if one[1].strip() != handle(pair[0])]
+    if not unsure.answers:
+        raise Refusal(_("A duel takes two different characters."))
 
 
 def _read_expected(text: str, call: Call) -> tuple[bool, str]:

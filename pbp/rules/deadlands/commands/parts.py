@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 YARDS = _.words("unit", "yards, yard, yd, yds")
 _FEET = _.words("unit", "feet, foot, ft")
+_METRES = _.words("unit", "metres, metre, meters, meter, m")
+_METRES_IN_A_YARD = 0.9144
 _AT = _.words("before a distance", "at, from")
 _NUMBER = re.compile(r"([0-9]{1,9})(?![0-9]|[.,][0-9]) ?")
 
@@ -44,6 +46,8 @@ def take_yards(text: str) -> tuple[int, str] | None:
     text = after_word(text.lstrip(" ,;"), _AT) or text
     if feet := take_count(text, _FEET, 3 * MOST_YARDS):
         return feet[0] // 3, feet[1]
+    if metres := take_count(text, _METRES, int(MOST_YARDS * _METRES_IN_A_YARD)):
+        return round(metres[0] / _METRES_IN_A_YARD), metres[1]
     return take_count(text, YARDS, MOST_YARDS)
 
 

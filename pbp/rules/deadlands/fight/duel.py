@@ -71,6 +71,8 @@ class Duel(Document, frozen=True, tag="deadlands.duel/1"):
     first: tuple[str, ...] = ()
     """The names of whoever went for the gun first."""
     over: bool = False
+    backed_down: str = ""
+    """The name of one who ended it that way."""
 
 
 class Duellist(Document, frozen=True, tag="deadlands.duellist/1"):
@@ -212,7 +214,7 @@ class Nerve(Question, frozen=True, tag="deadlands.nerve/1"):
         character = draft.get(Character, self.character)
         if choice == "yield":
             narrate(draft, character, Beat.BACKS_DOWN, self.now)
-            draft.put(replace(draft.get(Duel), over=True))
+            draft.put(replace(draft.get(Duel), over=True, backed_down=character.name))
         elif choice == DRAW and self.now:
             narrate(draft, character, Beat.GOES_FOR_GUN)
             return Done(_showdown(draft, [character]))

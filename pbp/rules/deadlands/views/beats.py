@@ -16,6 +16,7 @@ from pbp.api import (
     dotted,
     italic,
     joined,
+    lines,
     listed,
     spaced,
 )
@@ -165,7 +166,8 @@ def happened(fact: Happened, scene: Scene) -> Iterator[Post]:
         **_of_the_body(name, n),
         **_of_a_duel(name, n),
     }
-    line = spaced(sentences[beat], italic(fact.other) if beat in _WITH_WORDS else None)
+    written = spaced("💬", italic(fact.other)) if fact.other and beat in _WITH_WORDS else None
+    line = lines(sentences[beat], written)
     own_action = (fact.cards and beat is not Beat.LOSES_CARD) or beat in (
         Beat.RETARGETS,
         Beat.BLEEDS,

@@ -141,9 +141,15 @@ def standoff(question: Standoff, scene: Scene) -> Card:
         "deal": _("Deal again"),
         DRAW: _("Both draw now"),
     }
-    title = _("Three deals, and nobody has drawn. What now?")
+    duel, title = scene.state.get(Duel), _("Three deals, and nobody has drawn. What now?")
+    if duel.backed_down:
+        title = _("{name} has given way. What now?", name=duel.backed_down)
+    elif "fight" in question.choices(scene.state):
+        title = _("Both are still standing. What now?")
+    elif duel.over:
+        title = _("The duel is decided. What now?")
     return Card(
-        bold(_("The duel is decided. What now?") if scene.state.get(Duel).over else title),
+        bold(title),
         lines(*(word_fighter(scene, one) for one in duellists(scene.state))),
         paired(Button(labels[one], Choose(one)) for one in question.choices(scene.state)),
         ending=_("Decided."),
