@@ -126,6 +126,12 @@ def test_8_5_a_wound_calls_for_vigor_against_stun(street, vigor, stunned, out):
     assert (health(street).stunned, health(street).out_until is not None) == (stunned, out)
 
 
+@pytest.mark.parametrize("wind", [11, 12])
+def test_8_5_whoever_is_down_makes_no_roll_against_stun(street, wind):
+    street.play(f"marta> /wound Bart {wind} wind")
+    assert "against stun" not in rolled(street, "3 3 2", "marta> /damage Bart 2d6 guts")["table"]
+
+
 def test_8_5_the_stunned_spend_cards_to_recover_and_then_go_on(street):
     fight(street, "AS KS QS", "2C")
     street.play("marta> /wound Jane stun")

@@ -30,12 +30,12 @@ from pbp.rules.deadlands.body.wind import add_wounds, change_wind
 from pbp.rules.deadlands.cards import discard, faces, hand_of, highest_card
 from pbp.rules.deadlands.chips import Colour, held, worth
 from pbp.rules.deadlands.dice import Pool, Throw, throw
-from pbp.rules.deadlands.health import VITALS, Fate
+from pbp.rules.deadlands.health import VITALS
 from pbp.rules.deadlands.orders import ASK, order_of
 from pbp.rules.deadlands.pushing import pay_the_marshal, spend_chip
 from pbp.rules.deadlands.rolling import Purpose, Reflexing, incapacity
 from pbp.rules.deadlands.setting import Area, setting_of
-from pbp.rules.deadlands.sheet import current, health_of, living, set_health
+from pbp.rules.deadlands.sheet import current, health_of, is_up, living, set_health
 from pbp.rules.deadlands.wording import _
 
 WIND_PER_WORTH = 5
@@ -105,9 +105,9 @@ class Wounding(Flow, frozen=True, tag="deadlands.wounding/1"):
             return None
         dice = throw(Pool(max(len(areas), 1), 6), draft.roll)
         change_wind(draft, character, -sum(map(sum, dice)), dice)
-        health, setting = health_of(current(draft, character)), setting_of(draft)
-        if not areas or health.out_until is not None or health.fate is not Fate.ALIVE:
+        if not areas or not is_up(current(draft, character)):
             return None
+        health, setting = health_of(current(draft, character)), setting_of(draft)
         card = highest_card(hand_of(draft, character))
         if card and setting.switches.stun_costs_a_card:
             discard(draft, character.id, [card])
