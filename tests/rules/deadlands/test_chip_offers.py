@@ -74,9 +74,11 @@ def test_a_chip_that_changed_nothing_still_counts_toward_the_next(table):
     assert (table.result.roll.total, table.result.roll.outcome) == (9, "success")
 
 
-def test_a_group_check_with_an_idle_chip_verifies(table):
+def test_a_group_check_with_an_idle_chip_verifies(new_table):
+    table = new_table()
+    table.play("marta> /newgame deadlands X\nana> /character Jane shootin 9\nbob> /character Doc")
     table.play("marta> /award Jane white\nmarta> /check all shootin 99")
-    table.play("ana> [Roll]\nana> [White]\nbob> [Roll]")
+    table.play("ana> [Roll]\nana> /spend white roll\nbob> [Roll]")
     assert faults(table.export("json")) == ""
 
 
