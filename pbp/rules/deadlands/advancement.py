@@ -67,8 +67,12 @@ def advance(draft: Draft, character: Character, skill: str, way: str) -> None:
             )
         )
     old, new = sheet_of(character), step.sheet
-    allowance = old.allowance + (old.points - old.points_spent) - (new.points - new.points_spent)
-    update_sheet(draft, character, replace(new, bounty=bounty - step.cost, allowance=allowance))
+    allowance = (
+        old.points_adjustment + (old.points - old.points_spent) - (new.points - new.points_spent)
+    )
+    update_sheet(
+        draft, character, replace(new, bounty=bounty - step.cost, points_adjustment=allowance)
+    )
     skill = skill if skill in (*TRAITS, *new.aptitudes) else aptitude_of(skill)
     name, pool = skill_term(new, skill).name, knack(new, skill).pool
     draft.tell(Advanced(character.name, name, pool, step.cost, bounty - step.cost))

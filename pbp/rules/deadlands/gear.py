@@ -45,15 +45,16 @@ def weapons_of(state: State, character: Character) -> list[str]:
 
 def bullets_in(state: State, character: Character, weapon: str) -> int:
     return max(
-        setting_of(state).weapons[weapon].shots - sheet_of(character).fired.get(weapon, 0), 0
+        setting_of(state).weapons[weapon].shots - sheet_of(character).empty_chambers.get(weapon, 0),
+        0,
     )
 
 
 def change_bullets(draft: Draft, character: Character, weapon: str, by: int) -> None:
     sheet = sheet_of(current(draft, character))
-    fired = {**sheet.fired, weapon: sheet.fired.get(weapon, 0) - by}
+    fired = {**sheet.empty_chambers, weapon: sheet.empty_chambers.get(weapon, 0) - by}
     update_sheet(
-        draft, character, replace(sheet, fired={id: n for id, n in fired.items() if n > 0})
+        draft, character, replace(sheet, empty_chambers={id: n for id, n in fired.items() if n > 0})
     )
 
 

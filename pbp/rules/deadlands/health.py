@@ -36,22 +36,21 @@ class Health(Struct, frozen=True, omit_defaults=True):
     """Its moments are readings of the game clock."""
 
     wounds: dict[Area, int] = {}
-    lost: tuple[Area, ...] = ()
+    lost_limbs: tuple[Area, ...] = ()
     """Limbs that are gone, whether or not they still hurt."""
-    open: tuple[Area, ...] = ()
+    unstaunched: tuple[Area, ...] = ()
     """Areas that have not been staunched since they were last hit."""
     left_bleeding: bool = False
     """The Marshal has said so, and is not asked again."""
-    fresh: dict[Area, timedelta] = {}
+    untreated: dict[Area, timedelta] = {}
     """When each was hit, until a medicine roll has been tried on it."""
     heals_at: timedelta | None = None
-    spent: int = 0
-    """Wind lost."""
+    wind_lost: int = 0
     resting_since: timedelta = timedelta()
-    mended_at: timedelta | None = None
+    wind_restored_at: timedelta | None = None
     """When medicine will have restored all Wind."""
     stunned: bool = False
-    out_until: timedelta | None = None
+    unconscious_until: timedelta | None = None
     perils: tuple[Peril, ...] = ()
     """Those that strike again every round."""
     fate: Fate = Fate.ALIVE
@@ -65,7 +64,7 @@ class Health(Struct, frozen=True, omit_defaults=True):
 
     def bleeding(self, table: WoundTable) -> int:
         """In Wind a round."""
-        levels = (level for area, level in self.wounds.items() if area in self.open)
+        levels = (level for area, level in self.wounds.items() if area in self.unstaunched)
         return sum(table.bleeding[level - 1] for level in levels) if self.fate is Fate.ALIVE else 0
 
     def can_rest(self, table: WoundTable) -> bool:
@@ -77,7 +76,7 @@ class Health(Struct, frozen=True, omit_defaults=True):
         return replace(
             self,
             wounds=wounds,
-            open=tuple(one for one in self.open if one in wounds),
-            fresh={one: moment for one, moment in self.fresh.items() if one in wounds},
+            unstaunched=tuple(one for one in self.unstaunched if one in wounds),
+            untreated={one: moment for one, moment in self.untreated.items() if one in wounds},
             heals_at=self.heals_at if wounds else None,
         )

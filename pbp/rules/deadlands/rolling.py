@@ -81,7 +81,7 @@ def incapacity(character: Character, *, even_stunned: bool = False) -> Phrase | 
         return _("{name} is dying, and waits for the Marshal's word.", name=name)
     if sheet.health.fate is Fate.DEAD:
         return _("{name} is dead. The Marshal can undo that with /heal.", name=name)
-    if sheet.health.out_until is not None:
+    if sheet.health.unconscious_until is not None:
         return _("{name} is unconscious. Someone can /treat them.", name=name)
     if sheet.wind_left <= 0:
         return _("{name} is winded. Rest, /treat or /spend a chip to get Wind back.", name=name)

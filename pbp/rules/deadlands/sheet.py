@@ -42,7 +42,7 @@ class Sheet(Record, frozen=True, tag="deadlands.sheet/1"):
     size: int = 6
     bounty: int = 0
     chips: tuple[str, ...] = ()
-    allowance: int = 0
+    points_adjustment: int = 0
     """Keeps what bounty has bought from adding to, or using up, the points of creation."""
     specialities: dict[str, str] = {}
     """The names, as typed, of concentrations that the player made up."""
@@ -51,8 +51,8 @@ class Sheet(Record, frozen=True, tag="deadlands.sheet/1"):
     """Levels over the whole body, besides any that they wear."""
     weapon: str = ""
     """The last that they used."""
-    fired: dict[str, int] = {}
-    """Empty chambers, by weapon."""
+    empty_chambers: dict[str, int] = {}
+    """By weapon."""
     health: Health = Health()
     position: Position = Position()
     orders: dict[str, str] = {}
@@ -71,13 +71,13 @@ class Sheet(Record, frozen=True, tag="deadlands.sheet/1"):
 
     @property
     def wind_left(self) -> int:
-        return self.wind - self.health.spent
+        return self.wind - self.health.wind_lost
 
     @property
     def points(self) -> int:
         """What a new character has to spend on aptitudes."""
         sides = (self.trait(id).sides for id in ("cognition", "knowledge", "smarts"))
-        return sum(sides) + self.allowance
+        return sum(sides) + self.points_adjustment
 
     @property
     def points_spent(self) -> int:
@@ -123,7 +123,7 @@ def is_up(character: Character) -> bool:
     """They get cards, even if stunned."""
     sheet = sheet_of(character)
     alive = sheet.health.fate is Fate.ALIVE
-    return alive and sheet.health.out_until is None and sheet.wind_left > 0
+    return alive and sheet.health.unconscious_until is None and sheet.wind_left > 0
 
 
 def set_health(draft: Draft, character: Character, health: Health) -> None:

@@ -41,9 +41,9 @@ def with_status(draft: Draft, sheet: Sheet, status: Mapping[str, str], *, npc: b
     now, days = story_time(draft), setting_of(draft).wounds.days_to_heal
     health = Health(
         wounds,
-        lost=tuple(area for area, level in wounds.items() if level == MAIMED),
+        lost_limbs=tuple(area for area, level in wounds.items() if level == MAIMED),
         heals_at=now + timedelta(days=days) if wounds else None,
-        spent=number(WIND_LOST, _MOST_WIND),
+        wind_lost=number(WIND_LOST, _MOST_WIND),
         resting_since=now,
     )
     chips = [one.value for one, term in CHIPS.items() for _each in range(number(term, MOST_HELD))]

@@ -134,7 +134,9 @@ class Deadlands(RuleSystem):
 
     def unharmed(self, sheet: Record) -> Record:
         assert isinstance(sheet, Sheet)
-        return replace(sheet, chips=(), bounty=0, fired={}, health=Health(), position=Position())
+        return replace(
+            sheet, chips=(), bounty=0, empty_chambers={}, health=Health(), position=Position()
+        )
 
     def burdens(self, state: State, attempt: Attempt) -> Sequence[tuple[Name, int]]:
         return [(as_name(name), value) for name, value in burdens_of(state, attempt)]

@@ -75,7 +75,7 @@ def test_7_5_fanning_hits_once_and_once_a_raise_up_to_the_bullets(street, bullet
     street.play("ana> /character Jane fannin 1")
     shoot(street, f"Bart fanning {bullets} bullets", f"6 6 6 1 {f'{SCRATCH} ' * hits}")
     assert (terms(street), len(street.facts(Located))) == ((6, -2), hits)
-    assert street.character("Jane").sheet.fired == {"peacemaker": bullets}
+    assert street.character("Jane").sheet.empty_chambers == {"peacemaker": bullets}
 
 
 def test_7_5_fanning_splits_the_dice_among_targets(street):
@@ -120,7 +120,7 @@ def test_7_8_a_card_loads_one_bullet_and_speed_load_up_to_three(street, deed, di
     assert "no rounds left" in street.refuses("ana> /attack Bart")
     fight(street, "AS", "2C")
     play_round(street, dice, deed)
-    assert street.character("Jane").sheet.fired == {"peacemaker": 6 - loaded}
+    assert street.character("Jane").sheet.empty_chambers == {"peacemaker": 6 - loaded}
 
 
 def test_7_9_a_throw_is_harder_every_5_yards_and_a_miss_lands_somewhere(street):
@@ -247,7 +247,7 @@ def test_7_16_each_barrel_is_a_roll_and_a_gatling_burst_is_three_bullets(street)
     assert len(rolls(street)) == 2
     shoot(street, "Bart with gatling pistol", f"6 2 2 6 2 {SCRATCH} {SCRATCH}")
     assert len(street.facts(Located)) == 2
-    assert street.character("Jane").sheet.fired == {"shotgun": 2, "gatling-pistol": 3}
+    assert street.character("Jane").sheet.empty_chambers == {"shotgun": 2, "gatling-pistol": 3}
 
 
 def test_a_players_attack_needs_approval_and_warns_of_a_weapon_that_is_not_theirs(street):

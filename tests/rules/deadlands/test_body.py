@@ -48,7 +48,7 @@ def test_8_1_with_a_red_chip_it_is_a_light_wound_and_the_marshal_draws(street):
     street.play("marta> /award Doc red")
     assert "about to take 3 wounds" in bart_shoots_doc(street, TO_THE_NOGGIN)["bob"]
     rolled(street, "1 4 9 9", "bob> [Red]")
-    assert (wounds(street, "Doc"), health(street, "Doc").spent) == ({"noggin": 1}, 4)
+    assert (wounds(street, "Doc"), health(street, "Doc").wind_lost) == ({"noggin": 1}, 4)
     assert held(street.state, None) == ("white",)
 
 
@@ -78,7 +78,7 @@ def test_3_2_a_chip_restores_wind(street, chip, left):
     street.play(f"marta> /award Doc {chip}")
     assert "winded" in street.play("marta> /wound Doc 20 wind")["bob"]
     street.play("bob> [Wind]")
-    assert health(street, "Doc").spent == left
+    assert health(street, "Doc").wind_lost == left
 
 
 def test_8_2_wounds_add_up_by_area_and_only_the_worst_counts(street):
@@ -99,12 +99,12 @@ def test_8_3_each_level_has_its_penalty_tn_and_bleeding(street, level, penalty, 
     street.play(f"marta> /wound Jane {level} left leg\nmarta> /wound Jane stun")
     rolled(street, "2 2", "marta> /done")
     assert (street.result.roll.modifier, street.result.roll.target) == (penalty, target)
-    assert health(street, "Jane").spent == bleeds
+    assert health(street, "Jane").wind_lost == bleeds
 
 
 def test_8_4_a_maimed_limb_is_lost_and_maimed_guts_are_death(street):
     street.play("marta> /wound Bart 5 left arm")
-    assert health(street).lost == ("left-arm",)
+    assert health(street).lost_limbs == ("left-arm",)
     assert "Bart dies" in street.play("marta> /wound Bart 5 guts")["table"]
 
 
@@ -123,7 +123,7 @@ def test_8_4_a_players_character_dies_only_on_the_marshals_word(street, answer, 
 )
 def test_8_5_a_wound_calls_for_vigor_against_stun(street, vigor, stunned, out):
     shoot(street, "Bart", f"6 2 2 1 16 2 2 2 1 {vigor}")
-    assert (health(street).stunned, health(street).out_until is not None) == (stunned, out)
+    assert (health(street).stunned, health(street).unconscious_until is not None) == (stunned, out)
 
 
 @pytest.mark.parametrize("wind", [11, 12])
@@ -159,7 +159,7 @@ def test_8_5_the_unconscious_come_round_in_hours_or_with_medicine(street):
 
 def test_8_6_a_hit_that_does_not_wound_still_costs_wind_which_aces(street):
     shoot(street, "Bart", "6 2 2 1 16 1 1 1 6 2")
-    assert (wounds(street), health(street).spent) == ({}, 8)
+    assert (wounds(street), health(street).wind_lost) == ({}, 8)
 
 
 def test_8_6_wind_12_falling_to_minus_12_and_minus_24_is_a_guts_wound_each_time(street):
@@ -172,7 +172,7 @@ def test_8_6_wind_12_falling_to_minus_12_and_minus_24_is_a_guts_wound_each_time(
 
 def test_8_7_nonlethal_damage_less_a_vigor_roll_comes_off_wind(street):
     shoot(street, "Bart with fists", "8 7 14 6 2 3 4 2")
-    assert (wounds(street), health(street).spent) == ({}, 5)
+    assert (wounds(street), health(street).wind_lost) == ({}, 5)
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_9_1_each_wound_of_a_blast_has_its_own_location_and_no_extra_dice(street
 def test_9_2_failing_to_swim_costs_the_shortfall_each_round(street, water, lost):
     street.play("ana> /character Jane swimmin 1")
     rolled(street, "3 3", f"marta> /hazard Jane water {water}\nmarta> [Another round]")
-    assert health(street, "Jane").spent == 2 * lost
+    assert health(street, "Jane").wind_lost == 2 * lost
 
 
 @pytest.mark.parametrize(
@@ -217,7 +217,7 @@ def test_9_3_falling(street, fall, dice, totals):
 @pytest.mark.parametrize(("cloth", "lost"), [("", 4), ("with a wet cloth", 2)])
 def test_9_4_smoke_is_vigor_7_even_for_the_unconscious(street, cloth, lost):
     rolled(street, "3 2", f"marta> /wound Bart unconscious\nmarta> /hazard Bart smoke {cloth}")
-    assert health(street).spent == lost
+    assert health(street).wind_lost == lost
 
 
 @pytest.mark.parametrize(
@@ -247,20 +247,20 @@ def test_9_6_the_rope_breaks_the_neck_or_chokes(street):
     assert "neck breaks" in rolled(street, "5 2", "marta> /hazard Bart hanging")["table"]
     rolled(street, "9 2 4 2", "marta> /hazard Doc hanging\nmarta> [Another round]")
     street.play("marta> [Out of danger]")
-    assert (health(street, "Doc").spent, health(street, "Doc").perils) == (5, ())
+    assert (health(street, "Doc").wind_lost, health(street, "Doc").perils) == (5, ())
 
 
 def test_10_1_wind_returns_by_the_minute_but_not_while_bleeding(street):
     street.play("marta> /wound Jane, Doc 9 wind\nmarta> /wound Doc 3 guts")
     street.play("marta> [Doc]\nmarta> [Confirm]\nmarta> /time +4m")
-    assert (health(street, "Jane").spent, health(street, "Doc").spent) == (5, 9)
+    assert (health(street, "Jane").wind_lost, health(street, "Doc").wind_lost) == (5, 9)
 
 
 def test_10_1_medicine_restores_all_wind_in_five_minutes(street):
     street.play("marta> /wound Jane 20 wind\nbob> /character Doc medicine 1\nbob> /treat Jane")
     rolled(street, "3", "bob> [Roll]")
     street.play("marta> /time +5m")
-    assert health(street, "Jane").spent == 0
+    assert health(street, "Jane").wind_lost == 0
 
 
 def test_10_2_one_roll_an_area_and_worse_than_heavy_needs_surgery(street):
@@ -289,7 +289,7 @@ def test_10_3_every_five_days_vigor_heals_each_area_with_no_penalty(street):
     rolled(street, "7 2 1 1", "marta> /time +1d")
     assert wounds(street, "Doc") == {"guts": 1, "left-leg": 5}
     rolled(street, "4 2 10 2 3", "marta> /time +5d")
-    assert (wounds(street, "Doc"), health(street, "Doc").lost) == ({"guts": 1}, ("left-leg",))
+    assert (wounds(street, "Doc"), health(street, "Doc").lost_limbs) == ({"guts": 1}, ("left-leg",))
 
 
 def test_10_3_weeks_of_healing_are_one_line_for_each_character(street):
@@ -304,9 +304,11 @@ def test_10_3_weeks_of_healing_are_one_line_for_each_character(street):
     assert "Bart · guts: heavy wound" in heard["marta"]
 
 
-def test_10_3_the_rolls_behind_those_lines_are_verified(street):
-    street.play("marta> /wound Jane, Doc 2 guts\nmarta> /time +3w")
-    game = json.loads(street.export("json"))
+def test_10_3_the_rolls_behind_those_lines_are_verified(new_table):
+    table = new_table()
+    table.play("marta> /newgame deadlands X\nana> /character Jane\nbob> /character Doc")
+    table.play("marta> /wound Jane, Doc 2 guts\nmarta> /time +3w")
+    game = json.loads(table.export("json"))
     assert faults(game) == ""
     facts(game, "healing-rolled")[0]["roll"]["dice"] = [99, 99]
     assert NOT_DRAWN in faults(game)
@@ -365,4 +367,4 @@ def test_8_4_a_lost_arm_rules_out_fanning_and_makes_a_rifle_one_handed(street):
 
 def test_10_1_no_wind_returns_under_water(street):
     street.play(":dice 3\nmarta> /hazard Doc water river\nmarta> /time +1h")
-    assert health(street, "Doc").spent == 5
+    assert health(street, "Doc").wind_lost == 5

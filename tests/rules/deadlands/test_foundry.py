@@ -76,7 +76,10 @@ def test_an_actor_with_skills_keeps_its_concentrations_and_gear(table, send, bod
     sheet = ruth.sheet
     assert (sheet.aptitudes["shootin-pistol"], sheet.aptitudes["fightin-brawlin"]) == (4, 2)
     assert list(sheet.specialities.values()) == ["Cooper"]
-    assert (sheet.health.wounds, sheet.health.lost) == ({"guts": 2, "right-leg": 5}, ("right-leg",))
+    assert (sheet.health.wounds, sheet.health.lost_limbs) == (
+        {"guts": 2, "right-leg": 5},
+        ("right-leg",),
+    )
     assert (sheet.wind_left, sheet.chips, sheet.bounty) == (9, ("white", "red"), 2)
     assert [perk.known for perk in ruth.perks] == ["winchester", "brave"]
 

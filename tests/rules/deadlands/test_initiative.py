@@ -187,7 +187,7 @@ def test_5_1_running_doubles_pace_at_minus_4(street):
 @pytest.mark.parametrize(("gait", "sides"), [("", 4), ("climbing", 2)])
 def test_5_2_picking_up_the_pace_costs_wind(street, gait, sides):
     assert "10 yards (+2)" in rolled(street, "2", f"ana> /act pace {gait}")["table"]
-    assert (street.events[-1].draws[0].sides, health(street, "Jane").spent) == (sides, 1)
+    assert (street.events[-1].draws[0].sides, health(street, "Jane").wind_lost) == (sides, 1)
 
 
 def test_5_2_on_horseback_it_takes_a_roll(street):

@@ -51,7 +51,7 @@ def assert_nothing_is_given_away(game, before, paid):
     """A prompt names only its reader's cards, and a post only those that have been played."""
     state, scene = game.state, game.scene()
     spent = {card for one in (before, state) for deck in one.all(Deck) for card in deck.discards}
-    paid |= {card for fighter in before.all(Fighter) for card in fighter.paid}
+    paid |= {card for fighter in before.all(Fighter) for card in fighter.cards_paid}
     spent |= paid
     spent |= {fact.card for fact in scene.happened(SignalShown)}
     if scene.happened(Dealt) or not state.all(Deck):

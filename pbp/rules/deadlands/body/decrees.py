@@ -35,9 +35,11 @@ def decree_harm(draft: Draft, character: Character, amount: int, place: str) -> 
         set_health(draft, character, replace(health, stunned=True, resting_since=now))
         narrate(draft, character, Beat.STUNNED)
     elif place == "wake":
-        set_health(draft, character, replace(health, out_until=now + timedelta(hours=amount)))
+        set_health(
+            draft, character, replace(health, unconscious_until=now + timedelta(hours=amount))
+        )
         narrate(draft, character, Beat.KNOCKED_OUT, amount)
-    elif place in health.lost:
+    elif place in health.lost_limbs:
         raise Refusal(_("{name} has lost that limb. Name another area.", name=character.name))
     else:
         add_wounds(draft, character, [area_of(place)] * amount)
@@ -51,11 +53,11 @@ def decree_cure(draft: Draft, character: Character, amount: int, place: str) -> 
             set_health(draft, character, Health())
             narrate(draft, character, Beat.HEALED)
     elif place == "wind":
-        change_wind(draft, character, amount or health.spent)
+        change_wind(draft, character, amount or health.wind_lost)
     elif place == "stun" and health.stunned:
         set_health(draft, character, replace(health, stunned=False))
         narrate(draft, character, Beat.RECOVERS)
-    elif place == "wake" and health.out_until is not None:
+    elif place == "wake" and health.unconscious_until is not None:
         wake(draft, character)
     elif place == "bleeding" and health.bleeding(setting_of(draft).wounds):
         staunch(draft, character, AREAS)
@@ -71,9 +73,9 @@ def _lower(draft: Draft, character: Character, levels: int, place: str) -> None:
     for _each in range(min(levels, left.total())):
         worst = max(left, key=lambda area: (left[area], area in VITALS))
         left[worst], healed[worst] = left[worst] - 1, healed[worst] + 1
-    lost = tuple(area for area in health.lost if area not in healed and area != place)
-    set_health(draft, character, replace(health, lost=lost))
-    for area in (area for area in AREAS if area in healed or area == place in health.lost):
+    lost = tuple(area for area in health.lost_limbs if area not in healed and area != place)
+    set_health(draft, character, replace(health, lost_limbs=lost))
+    for area in (area for area in AREAS if area in healed or area == place in health.lost_limbs):
         lower_wound(draft, character, area, healed[area])
     if health.fate is not Fate.ALIVE:
         revive(draft, character)

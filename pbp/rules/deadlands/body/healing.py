@@ -41,12 +41,12 @@ def healing_alarms(state: State) -> Iterator[Alarm]:
         health = health_of(character)
         if health.fate is not Fate.ALIVE:
             continue
-        if health.stunned or (health.spent and health.can_rest(table)):
+        if health.stunned or (health.wind_lost and health.can_rest(table)):
             yield Alarm(health.resting_since + _MINUTE, Resting(character.id))
-        if health.mended_at is not None:
-            yield Alarm(health.mended_at, Mended(character.id))
-        if health.out_until is not None:
-            yield Alarm(health.out_until, Waking(character.id))
+        if health.wind_restored_at is not None:
+            yield Alarm(health.wind_restored_at, Mended(character.id))
+        if health.unconscious_until is not None:
+            yield Alarm(health.unconscious_until, Waking(character.id))
         if health.heals_at is not None:
             yield Alarm(health.heals_at, Knitting(character.id))
 
@@ -60,15 +60,17 @@ class Resting(Flow, frozen=True, tag="deadlands.resting/1"):
         character = draft.get(Character, self.character)
         sheet, health = sheet_of(character), health_of(character)
         minutes = (draft.get(Clock).reading(draft.now) - health.resting_since) // _MINUTE
-        regained = min(minutes, health.spent) if health.can_rest(setting_of(draft).wounds) else 0
+        regained = (
+            min(minutes, health.wind_lost) if health.can_rest(setting_of(draft).wounds) else 0
+        )
         health = replace(
             health, resting_since=health.resting_since + minutes * _MINUTE, stunned=False
         )
-        if regained == health.spent or sheet.wind_left <= 0 < sheet.wind_left + regained:
+        if regained == health.wind_lost or sheet.wind_left <= 0 < sheet.wind_left + regained:
             set_health(draft, character, health)
             change_wind(draft, character, regained)
         else:
-            set_health(draft, character, replace(health, spent=health.spent - regained))
+            set_health(draft, character, replace(health, wind_lost=health.wind_lost - regained))
         return Done()
 
 
@@ -77,8 +79,8 @@ class Mended(Flow, frozen=True, tag="deadlands.mended/1"):
 
     def step(self, draft: Draft, results: Results) -> Done:
         character = draft.get(Character, self.character)
-        set_health(draft, character, replace(health_of(character), mended_at=None))
-        change_wind(draft, character, health_of(character).spent)
+        set_health(draft, character, replace(health_of(character), wind_restored_at=None))
+        change_wind(draft, character, health_of(character).wind_lost)
         return Done()
 
 
@@ -91,7 +93,7 @@ class Waking(Flow, frozen=True, tag="deadlands.waking/1"):
 
 
 def wake(draft: Draft, character: Character) -> None:
-    set_health(draft, character, replace(health_of(character), out_until=None))
+    set_health(draft, character, replace(health_of(character), unconscious_until=None))
     narrate(draft, character, Beat.WAKES)
 
 
@@ -117,7 +119,7 @@ class Knitting(Flow, frozen=True, tag="deadlands.knitting/1"):
         set_health(draft, character, replace(health_of(current(draft, character)), heals_at=later))
         for area, level in health.wounds.items():
             roll = reflex(draft, character, "vigor", table.target[level - 1], unhurt=True)
-            lost = area in health.lost
+            lost = area in health.lost_limbs
             after = level if not roll.succeeded else 0 if lost else level - 1
             set_health(
                 draft, character, health_of(current(draft, character)).with_level(area, after)
@@ -129,7 +131,9 @@ class Knitting(Flow, frozen=True, tag="deadlands.knitting/1"):
 def staunch(draft: Draft, character: Character, areas: Collection[Area]) -> None:
     """Wind starts to return from now."""
     health, table = health_of(current(draft, character)), setting_of(draft).wounds
-    closed = replace(health, open=tuple(area for area in health.open if area not in areas))
+    closed = replace(
+        health, unstaunched=tuple(area for area in health.unstaunched if area not in areas)
+    )
     if health.bleeding(table) and not closed.bleeding(table):
         closed = replace(closed, resting_since=story_time(draft))
         narrate(draft, character, Beat.STAUNCHED)

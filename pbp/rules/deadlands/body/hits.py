@@ -156,7 +156,7 @@ class Hit(Flow, frozen=True, tag="deadlands.hit/1"):
         return spots
 
     def _best(self, target: Character, reach: Mapping[str, int], order: str) -> str:
-        position, lost = position_of(target), health_of(target).lost
+        position, lost = position_of(target), health_of(target).lost_limbs
 
         def merit(spot: str) -> tuple[bool, bool, int]:
             missed = spot in lost or (Flag.PRONE in position.flags and spot in _MISSES_THE_PRONE)

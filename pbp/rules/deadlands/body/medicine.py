@@ -39,8 +39,8 @@ class Treating(Purpose, frozen=True, tag="deadlands.treating/1"):
     def begin(self, draft: Draft, character: Character) -> None:
         patient = draft.get(Character, self.patient)
         health = health_of(patient)
-        fresh = {area: moment for area, moment in health.fresh.items() if area != self.ailment}
-        set_health(draft, patient, replace(health, fresh=fresh))
+        fresh = {area: moment for area, moment in health.untreated.items() if area != self.ailment}
+        set_health(draft, patient, replace(health, untreated=fresh))
 
     def follow(self, draft: Draft, character: Character, roll: Throw, label: str) -> None:
         patient = living(draft, self.patient)
@@ -50,9 +50,11 @@ class Treating(Purpose, frozen=True, tag="deadlands.treating/1"):
         if self.ailment == "wake":
             wake(draft, patient)
         elif self.ailment == "wind":
-            set_health(draft, patient, replace(health, mended_at=story_time(draft) + _TO_MEND))
+            set_health(
+                draft, patient, replace(health, wind_restored_at=story_time(draft) + _TO_MEND)
+            )
             narrate(draft, patient, Beat.TENDED)
-        elif self.ailment in health.lost:
+        elif self.ailment in health.lost_limbs:
             staunch(draft, patient, [self.ailment])
         elif level := health.wounds.get(self.ailment):
             if level == LIGHT or not table.bleeding[level - 2]:
@@ -65,15 +67,15 @@ def ailments(
 ) -> list[Area | Literal["wind", "wake"]]:
     """The worst wound first. A check that was raised within the hour can be rolled later."""
     health, table = health_of(patient), setting_of(state).wounds
-    fresh = list(health.fresh)
+    fresh = list(health.untreated)
     if isinstance(state, Draft) and not however_old:
         oldest = story_time(state) - timedelta(minutes=table.minutes_to_treat)
-        fresh = [area for area in fresh if health.fresh[area] >= oldest]
+        fresh = [area for area in fresh if health.untreated[area] >= oldest]
     found: list[Area | Literal["wind", "wake"]] = []
     found += sorted(fresh, key=lambda area: -health.wounds[area])
-    if health.out_until is not None:
+    if health.unconscious_until is not None:
         found.append("wake")
-    if health.spent and health.mended_at is None:
+    if health.wind_lost and health.wind_restored_at is None:
         found.append("wind")
     return found if health.fate is Fate.ALIVE else []
 

@@ -33,14 +33,14 @@ class Wounded(Fact, frozen=True, tag="deadlands.wounded/1"):
     levels: int
     """Negative for healing."""
     level: int
-    lost: bool = False
+    lost_limb: bool = False
 
 
 class WindChanged(Fact, frozen=True, tag="deadlands.wind-changed/1"):
     who: Subject
     by: int
     left: int
-    most: int
+    maximum: int
     dice: tuple[Chain, ...] = ()
 
 
@@ -49,16 +49,16 @@ def add_wounds(draft: Draft, character: Character, areas: Sequence[Area]) -> Non
     table, now = setting_of(draft).wounds, story_time(draft)
     for area, levels in Counter(areas).items():
         health = health_of(current(draft, character))
-        if area in health.lost:
+        if area in health.lost_limbs:
             continue
         health = health.with_level(area, health.wounds.get(area, 0) + levels)
         maimed = health.wounds[area] == MAIMED and area not in VITALS
         health = replace(
             health,
-            lost=(*health.lost, area) if maimed else health.lost,
-            open=tuple(dict.fromkeys((*health.open, area))),
+            lost_limbs=(*health.lost_limbs, area) if maimed else health.lost_limbs,
+            unstaunched=tuple(dict.fromkeys((*health.unstaunched, area))),
             left_bleeding=False,
-            fresh={**health.fresh, area: now},
+            untreated={**health.untreated, area: now},
             heals_at=health.heals_at or now + timedelta(days=table.days_to_heal),
         )
         set_health(draft, character, health)
@@ -74,18 +74,18 @@ def lower_wound(draft: Draft, character: Character, area: Area, levels: int) -> 
     health = health.with_level(area, health.wounds.get(area, 0) - levels)
     set_health(draft, character, health)
     level = health.wounds.get(area, 0)
-    draft.tell(Wounded(Subject.of(character), area, -levels, level, area in health.lost))
+    draft.tell(Wounded(Subject.of(character), area, -levels, level, area in health.lost_limbs))
 
 
 def change_wind(draft: Draft, character: Character, by: int, dice: Sequence[Chain] = ()) -> None:
     """Each full maximum below zero is a wound to the guts."""
     sheet = sheet_of(current(draft, character))
-    spent = max(sheet.health.spent - by, 0)
-    if spent == sheet.health.spent or sheet.health.fate is not Fate.ALIVE:
+    spent = max(sheet.health.wind_lost - by, 0)
+    if spent == sheet.health.wind_lost or sheet.health.fate is not Fate.ALIVE:
         return
     since = story_time(draft) if by < 0 else sheet.health.resting_since
-    set_health(draft, character, replace(sheet.health, spent=spent, resting_since=since))
-    left, by = sheet.wind - spent, sheet.health.spent - spent
+    set_health(draft, character, replace(sheet.health, wind_lost=spent, resting_since=since))
+    left, by = sheet.wind - spent, sheet.health.wind_lost - spent
     draft.tell(WindChanged(Subject.of(character), by, left, sheet.wind, tuple(dice)))
     if (left > 0) != (sheet.wind_left > 0):
         narrate(draft, character, Beat.BREATHES if left > 0 else Beat.WINDED)
@@ -108,7 +108,9 @@ def kill(draft: Draft, character: Character) -> None:
 def revive(draft: Draft, character: Character) -> None:
     """A mortal wound becomes a critical one, and Wind is no lower than zero."""
     sheet = sheet_of(current(draft, character))
-    health = replace(sheet.health, fate=Fate.ALIVE, spent=min(sheet.health.spent, sheet.wind))
+    health = replace(
+        sheet.health, fate=Fate.ALIVE, wind_lost=min(sheet.health.wind_lost, sheet.wind)
+    )
     for area in AREAS:
         if area in VITALS and health.wounds.get(area) == MAIMED:
             health = health.with_level(area, CRITICAL)

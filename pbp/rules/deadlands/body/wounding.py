@@ -99,7 +99,7 @@ class Wounding(Flow, frozen=True, tag="deadlands.wounding/1"):
         return replace(self, areas=areas)
 
     def suffer(self, draft: Draft, character: Character) -> Flow | None:
-        areas = [area for area in self.areas if area not in health_of(character).lost]
+        areas = [area for area in self.areas if area not in health_of(character).lost_limbs]
         add_wounds(draft, character, areas)
         if not living(draft, character.id):
             return None
@@ -152,7 +152,7 @@ class Stun(Purpose, frozen=True, tag="deadlands.stun/1"):
         if roll.bust:
             hours = draft.roll(6)
             until = story_time(draft) + timedelta(hours=hours)
-            set_health(draft, character, replace(health, stunned=False, out_until=until))
+            set_health(draft, character, replace(health, stunned=False, unconscious_until=until))
             narrate(draft, character, Beat.KNOCKED_OUT, hours)
         elif not roll.succeeded and not self.recovering:
             set_health(draft, character, replace(health, stunned=True))
@@ -170,7 +170,7 @@ def recovery(state: State, character: Character, cards: Sequence[str] = ()) -> C
 
 
 def chip_for_wind(draft: Draft, character: Character, chip: str) -> None:
-    if not living(draft, character.id) or not health_of(character).spent:
+    if not living(draft, character.id) or not health_of(character).wind_lost:
         raise Refusal(_("{name} has no Wind to get back.", name=character.name))
     spend_chip(draft, character, chip)
     change_wind(draft, character, WIND_PER_WORTH * worth(chip))

@@ -131,7 +131,7 @@ def _read_use(text: str, call: Call) -> tuple[str, str]:
     character = call[OWN_FIRST]
     if not text and (waiting := [use for use in _USES if _wanting(call, character, use)]):
         return waiting[0], ""
-    if not text and not health_of(character).fresh:
+    if not text and not health_of(character).untreated:
         return "wind", ""
     return _USE.read(after_word(text, _ON) or text, call)
 

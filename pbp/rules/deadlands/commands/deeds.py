@@ -78,7 +78,7 @@ class DeedLine(ActionLine):
         """The first of theirs that suits the deed."""
         ids = list(dict.fromkeys([usual_weapon(state, actor), *weapons_of(state, actor)]))
         if self.verb in (Verb.RELOAD, Verb.SPEEDLOAD):
-            return next((id for id in ids if id in sheet_of(actor).fired), ids[0])
+            return next((id for id in ids if id in sheet_of(actor).empty_chambers), ids[0])
         if self.verb is Verb.DRAW:
             return next((id for id in ids if not has_in_hand(state, actor, id)), ids[0])
         deeds = (Deed(self.verb, (), id, tuple(self.manners)) for id in ids)

@@ -86,11 +86,11 @@ def _speed(state: State, deed: Deed) -> int:
 
 def _credit(state: State, fighter: Fighter, deed: Deed) -> tuple[str, ...]:
     """A cocked gun stays cocked for any target, but a bead is on one."""
-    last = fighter.last
+    last = fighter.last_attack
     if last is None or last.weapon != deed.weapon:
         return ()
     same = last.targets[:1] == deed.targets[:1]
-    return fighter.paid if same else fighter.paid[: weapon_in(state, deed).speed - 1]
+    return fighter.cards_paid if same else fighter.cards_paid[: weapon_in(state, deed).speed - 1]
 
 
 def cost(state: State, character: Character, deed: Deed, earlier: Sequence[Deed] = ()) -> int:
@@ -137,7 +137,10 @@ def hindrance(state: State, character: Character, deed: Deed) -> Phrase | None:
             if is_empty(state, character, deed)
             else out_of_range(state, character, deed)
         )
-    if deed.verb in (Verb.RELOAD, Verb.SPEEDLOAD) and deed.weapon not in sheet_of(character).fired:
+    if (
+        deed.verb in (Verb.RELOAD, Verb.SPEEDLOAD)
+        and deed.weapon not in sheet_of(character).empty_chambers
+    ):
         return _("{weapon} is fully loaded.", weapon=weapon_in(state, deed).name)
     if deed.verb is Verb.SLEEVE and hand_of(state, character).sleeve:
         return _("{name} already has a card up the sleeve.", name=character.name)
@@ -162,7 +165,7 @@ def act(draft: Draft, character: Character, card: str) -> Flow | None:
     fighter = draft.get(Fighter, character.id)
     if health_of(character).stunned:
         play_card(draft, character, card)
-        amend(draft, character.id, paid=())
+        amend(draft, character.id, cards_paid=())
         return Rolling(recovery(draft, character, [card]))
     if not fighter.plan or fighter.plan[0].verb is Verb.PASS:
         discard(draft, character.id, [card])
@@ -172,7 +175,7 @@ def act(draft: Draft, character: Character, card: str) -> Flow | None:
     if deed.verb is Verb.ATTACK:
         play_card(draft, character, card)
         return _attack(draft, character, deed, card)
-    amend(draft, character.id, plan=_after(draft, fighter), paid=())
+    amend(draft, character.id, plan=_after(draft, fighter), cards_paid=())
     if deed.verb is Verb.SLEEVE:
         _sleeve(draft, character, card)
         return None
@@ -191,7 +194,7 @@ def _after(state: State, fighter: Fighter) -> tuple[Deed, ...] | None:
 def _sleeve(draft: Draft, character: Character, card: str) -> None:
     hand = hand_of(draft, character)
     draft.put(replace(hand, cards=tuple(one for one in hand.cards if one != card), sleeve=card))
-    amend(draft, character.id, sleeved=round_of(draft).id)
+    amend(draft, character.id, sleeved_in_round=round_of(draft).id)
     narrate(draft, character, Beat.SLEEVES)
 
 
@@ -203,17 +206,19 @@ def _attack(draft: Draft, character: Character, deed: Deed, card: str) -> Flow |
     )
     if not in_hand and not _draws_quickly(character, deed):
         arm(draft, character, deed.weapon)
-        amend(draft, character.id, last=deed, paid=())
+        amend(draft, character.id, last_attack=deed, cards_paid=())
         narrate(draft, character, Beat.DRAWS, other=weapon.name, cards=[card])
         return None
     if in_hand and len(paid) < _speed(draft, deed):
         arm(draft, character, deed.weapon)
-        amend(draft, character.id, last=deed, paid=paid)
+        amend(draft, character.id, last_attack=deed, cards_paid=paid)
         if not hand_of(draft, character).cards:
             narrate(draft, character, Beat.READIES, other=weapon.name, cards=paid)
         return None
     done = (*fighter.done, deed.verb)
-    amend(draft, character.id, plan=_after(draft, fighter), last=deed, paid=(), done=done)
+    amend(
+        draft, character.id, plan=_after(draft, fighter), last_attack=deed, cards_paid=(), done=done
+    )
     return InTurn((Exposed(Attacking(character.id, deed, paid)), Steadying(character.id)))
 
 

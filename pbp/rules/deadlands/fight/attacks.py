@@ -247,7 +247,7 @@ def _modifiers(
     target, fight = state.get(Character, shot.target), state.find(Fight)
     size, usual = sheet_of(target).size, Sheet().size
     keys = [m for m in deed.manners if m in (*CALLED, "hip", "fan", "two-guns", "one-handed")]
-    one_armed = any("arm" in area for area in health_of(character).lost)
+    one_armed = any("arm" in area for area in health_of(character).lost_limbs)
     if one_armed and shot.weapon.kind in ("rifle", "shotgun") and "one-handed" not in keys:
         keys.append("one-handed")
     lights = (deed.among(LIGHTS), fight.light if fight else "")

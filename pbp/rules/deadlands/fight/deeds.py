@@ -141,7 +141,7 @@ def forbidden(state: State, character: Character, deed: Deed) -> Phrase | None:
     if deed.verb is Verb.DOUSE and not fire_on(character):
         return _("{name} is not on fire.", name=character.name)
     arms, legs = (
-        sum(limb in area for area in health_of(character).lost) for limb in ("arm", "leg")
+        sum(limb in area for area in health_of(character).lost_limbs) for limb in ("arm", "leg")
     )
     hands = 2 if deed.among(("fan", "two-guns")) or deed.weapon == "bow" else int(bool(deed.weapon))
     if arms > 2 - hands or (legs and deed.verb is Verb.RUN):

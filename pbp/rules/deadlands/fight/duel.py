@@ -66,9 +66,9 @@ class Duel(Document, frozen=True, tag="deadlands.duel/1"):
     yards: int
     deal: int = 0
     dealt: bool = False
-    idle: int = 0
+    idle_deals: int = 0
     signal: str = ""
-    first: tuple[str, ...] = ()
+    drew_first: tuple[str, ...] = ()
     """The names of whoever went for the gun first."""
     over: bool = False
     backed_down: str = ""
@@ -80,13 +80,13 @@ class Duellist(Document, frozen=True, tag="deadlands.duellist/1"):
 
     plan: dict[str, str] | None = None
     """What each card is for."""
-    untested: int = 0
-    """How many of this deal's cards have not gone to tests of wills."""
+    cards_not_on_wills: int = 0
+    """Of this deal's."""
     held: int = 0
     rattled: int = 0
     """The worst that a test of wills has done to them."""
-    bound: bool = False
-    """They must draw on their next card."""
+    must_draw: bool = False
+    """On their next card."""
 
 
 class DuelBegan(Fact, frozen=True, tag="deadlands.duel-began/1"):
@@ -98,7 +98,7 @@ class SignalShown(Fact, frozen=True, tag="deadlands.signal-shown/1"):
 
 
 class DuelEnded(Fact, frozen=True, tag="deadlands.duel-ended/1"):
-    first: tuple[str, ...] = ()
+    drew_first: tuple[str, ...] = ()
 
 
 def duellists(state: State) -> list[Character]:
@@ -142,7 +142,7 @@ def end_duel(draft: Draft, *, fight_on: bool = False) -> None:
         draft.drop(document)
     close_decks(draft)
     hold(draft, "duel", held=False)
-    draft.tell(DuelEnded(duel.first))
+    draft.tell(DuelEnded(duel.drew_first))
     if fight_on:
         begin_fight(draft, Fight(0, duel.yards, setting_of(draft).switches.card_by_card), pair)
     for character in () if fight_on else pair:
@@ -198,7 +198,7 @@ class DuelWills(Wills, frozen=True, tag="deadlands.duel-wills/1"):
         duellist = draft.get(Duellist, loser.id)
         change_duellist(draft, loser.id, rattled=max(duellist.rattled, degree))
         narrate(draft, loser, Beat.RATTLED, degree)
-        settled = duellist.bound and degree < BROKEN
+        settled = duellist.must_draw and degree < BROKEN
         if draft.get(Duel).timed or degree == UNNERVED or settled:
             return None
         return Asking(Nerve(loser.id, now=degree == BROKEN), loser.id)
@@ -220,7 +220,7 @@ class Nerve(Question, frozen=True, tag="deadlands.nerve/1"):
             return Done(_showdown(draft, [character]))
         elif choice == DRAW:
             narrate(draft, character, Beat.MUST_DRAW)
-            change_duellist(draft, character.id, bound=True)
+            change_duellist(draft, character.id, must_draw=True)
         else:
             raise Refusal(NO_SUCH_CHOICE)
         return Done()
@@ -244,7 +244,7 @@ class Standoff(Question, frozen=True, tag="deadlands.standoff/1"):
         if choice not in self.choices(draft):
             raise Refusal(NO_SUCH_CHOICE)
         if choice == "deal":
-            draft.put(replace(draft.get(Duel), idle=0))
+            draft.put(replace(draft.get(Duel), idle_deals=0))
         elif choice == DRAW:
             resolve(draft, _showdown(draft, []))
         else:
@@ -265,7 +265,7 @@ def keep_duelling(draft: Draft) -> None:
     pair = [one for one in duellists(draft) if is_up(one)]
     if len(pair) < 2 and not duel.over:
         draft.put(replace(duel, over=True))
-    elif duel.over or duel.idle >= _MOST_IDLE:
+    elif duel.over or duel.idle_deals >= _MOST_IDLE:
         start_flow(draft, Asking(Standoff(), director=True))
     elif not duel.dealt:
         _deal(draft, duel, pair)
@@ -280,7 +280,9 @@ def _deal(draft: Draft, duel: Duel, pair: Sequence[Character]) -> None:
     for character, roll in zip(pair, rolls, strict=True):
         deal_to(draft, character, cards_for(roll))
         count = len(hand_of(draft, character).cards)
-        change_duellist(draft, character.id, plan=None if count else {}, untested=count, held=0)
+        change_duellist(
+            draft, character.id, plan=None if count else {}, cards_not_on_wills=count, held=0
+        )
         if count:
             start_flow(draft, Asking(Stare(character.id), character.id))
     signal = draw_card(draft, MARSHAL, _SIGNALS) if duel.timed else None
@@ -299,7 +301,7 @@ def _count(draft: Draft, duel: Duel, pair: Sequence[Character]) -> None:
         for deck in draft.all(Deck):
             if BLACK_JOKER in deck.discards:
                 reshuffle(draft, deck.id)
-        draft.put(replace(duel, dealt=False, idle=duel.idle + 1))
+        draft.put(replace(duel, dealt=False, idle_deals=duel.idle_deals + 1))
         return
     uses = [(one, card, _use(draft, one, card)) for one, card in tops if height(card) == best]
     drawing = [(one, card) for one, card, use in uses if use == DRAW]
@@ -308,7 +310,7 @@ def _count(draft: Draft, duel: Duel, pair: Sequence[Character]) -> None:
         play_card(draft, character, card)
         duellist = draft.get(Duellist, character.id)
         if use in WILLS:
-            change_duellist(draft, character.id, untested=duellist.untested - 1)
+            change_duellist(draft, character.id, cards_not_on_wills=duellist.cards_not_on_wills - 1)
             rival = tuple(one.id for one in pair if one.id != character.id)
             resolve(draft, DuelWills(character.id, Deed(Verb(use), rival), (card,)))
         else:
@@ -322,7 +324,7 @@ def _count(draft: Draft, duel: Duel, pair: Sequence[Character]) -> None:
 
 def _use(state: State, character: Character, card: str) -> str:
     duellist = state.get(Duellist, character.id)
-    return DRAW if duellist.bound else (duellist.plan or {}).get(card, HOLD)
+    return DRAW if duellist.must_draw else (duellist.plan or {}).get(card, HOLD)
 
 
 def _showdown(draft: Draft, first: Sequence[Character]) -> Flow:
@@ -330,10 +332,10 @@ def _showdown(draft: Draft, first: Sequence[Character]) -> Flow:
     duel, sides = draft.get(Duel), []
     for hand in draft.all(Hand):
         discard(draft, hand.id, hand.every)
-    draft.put(replace(duel, over=True, first=tuple(one.name for one in first)))
+    draft.put(replace(duel, over=True, drew_first=tuple(one.name for one in first)))
     for character in duellists(draft):
         duellist = draft.get(Duellist, character.id)
-        late = duellist.untested == 0 and character not in first
+        late = duellist.cards_not_on_wills == 0 and character not in first
         keys = ("unnerved" if duellist.rattled else "", "late" if late else "")
         held_bonus = ("held", duellist.held * setting_of(draft).modifiers["held"])
         shooting = priced(draft, "unnerved" if duellist.rattled > UNNERVED else "")

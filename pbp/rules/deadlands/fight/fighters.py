@@ -23,7 +23,7 @@ class Fight(Document, frozen=True, tag="deadlands.fight/1"):
     """It has only ever had one side, so it is everyone against everyone."""
     goes_on: bool = False
     """The Marshal has kept it going with one side down."""
-    idle: int = 0
+    idle_rounds: int = 0
     """How many rounds in a row nobody could act in."""
 
 
@@ -40,7 +40,7 @@ class Round(Document, frozen=True, tag="deadlands.round/1"):
 class Fighter(Document, frozen=True, tag="deadlands.fighter/1"):
     """Its id is its character's."""
 
-    dealt: int = 0
+    dealt_in_round: int = 0
     """The last round that they rolled for cards in."""
     attitude: str = "neutral"
     plan: tuple[Deed, ...] | None = None
@@ -48,15 +48,14 @@ class Fighter(Document, frozen=True, tag="deadlands.fighter/1"):
     approved: bool = False
     lapsed: bool = False
     """Their approved plan no longer applies, and they are declaring again."""
-    last: Deed | None = None
-    """Their latest attack."""
-    paid: tuple[str, ...] = ()
-    """The cards that have gone into `last` without its being fired yet."""
+    last_attack: Deed | None = None
+    cards_paid: tuple[str, ...] = ()
+    """The cards that have gone into `last_attack` without its being fired yet."""
     armed: bool = False
     """They have settled on a weapon, so another takes a card to draw."""
     done: tuple[Verb, ...] = ()
     """What they have done this round."""
-    sleeved: int = 0
+    sleeved_in_round: int = 0
     """The round in which their sleeve card went up."""
 
 

@@ -35,7 +35,7 @@ class Surprise(Purpose, frozen=True, tag="deadlands.surprise/1"):
             return
         hand = draft.find(Hand, character.id)
         fighter = draft.find(Fighter, character.id)
-        dealt = fighter is not None and fighter.dealt == round_of(draft).id
+        dealt = fighter is not None and fighter.dealt_in_round == round_of(draft).id
         mark(draft, character, Flag.SHAKEN, *[Flag.SURPRISED] * (not dealt))
         discard(draft, character.id, hand.every if hand else ())
         narrate(draft, character, Beat.SURPRISED)
@@ -50,7 +50,7 @@ def deal_round(draft: Draft, characters: Sequence[Character]) -> None:
     """Everyone rolls, and then each is dealt their cards in the same order."""
     for character in characters:
         attitude = order_of(character, "attitude")
-        amend(draft, character.id, dealt=round_of(draft).id, attitude=attitude)
+        amend(draft, character.id, dealt_in_round=round_of(draft).id, attitude=attitude)
         draft.put(hand_of(draft, character))
     able = [one for one in characters if one in standing(draft)]
     able = [one for one in able if _finds_nerve(draft, one)]

@@ -34,7 +34,9 @@ def reply_to(state: State, character: Character, attacker: int) -> Deed | None:
     weapon, fighter = weapon_in(state, deed), state.find(Fighter, character.id)
     if fighter is None or incapacity(character) or not living(state, attacker):
         return None
-    readied = bool(fighter.paid and fighter.last and fighter.last.weapon == deed.weapon)
+    readied = bool(
+        fighter.cards_paid and fighter.last_attack and fighter.last_attack.weapon == deed.weapon
+    )
     if not has_in_hand(state, character, deed.weapon):
         deed = deed.with_manner("quickdraw")
     elif weapon.speed > 1 and not readied:
@@ -105,7 +107,7 @@ class Exposed(Flow, frozen=True, tag="deadlands.exposed/1"):
         beat = Beat.INTERRUPTS if lead >= RAISE else Beat.ACTS_AT_ONCE
         narrate(draft, character, beat, other=attacker.name, cards=[card])
         play_card(draft, character, card)
-        amend(draft, character.id, paid=())
+        amend(draft, character.id, cards_paid=())
         reply = InTurn((Attacking(character.id, deed, (card,)), Steadying(character.id)))
         both = (reply, self.attack)
         return InTurn(both) if lead >= RAISE else AtOnce(both)

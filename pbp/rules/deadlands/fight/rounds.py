@@ -116,7 +116,9 @@ def stand_down(draft: Draft, character: Character) -> None:
     sheet = sheet_of(current(draft, character))
     health = replace(sheet.health, stunned=False)
     update_sheet(
-        draft, character, replace(sheet, fired={}, position=sheet.position.cleared(), health=health)
+        draft,
+        character,
+        replace(sheet, empty_chambers={}, position=sheet.position.cleared(), health=health),
     )
 
 
@@ -134,7 +136,7 @@ def end_fight(draft: Draft) -> None:
 
 def is_lull(state: State) -> bool:
     fight = state.find(Fight)
-    return fight is not None and (is_decided(state) or fight.idle >= _MOST_IDLE)
+    return fight is not None and (is_decided(state) or fight.idle_rounds >= _MOST_IDLE)
 
 
 class Lull(Question, frozen=True, tag="deadlands.lull/1"):
@@ -142,7 +144,7 @@ class Lull(Question, frozen=True, tag="deadlands.lull/1"):
 
     def answer(self, draft: Draft, choice: str) -> Done:
         if choice == GO_ON and standing(draft):
-            draft.put(replace(draft.get(Fight), goes_on=is_decided(draft), idle=0))
+            draft.put(replace(draft.get(Fight), goes_on=is_decided(draft), idle_rounds=0))
             draft.tell(FightChanged())
         elif choice == STOP:
             end_fight(draft)
@@ -161,7 +163,9 @@ def keep_fighting(draft: Draft) -> None:
     if draft.find(Fight) is None or _tidy(draft) or under_way(draft, Resolving):
         return
     round = round_of(draft)
-    undealt = [one for one in fighters(draft) if draft.get(Fighter, one.id).dealt < round.id]
+    undealt = [
+        one for one in fighters(draft) if draft.get(Fighter, one.id).dealt_in_round < round.id
+    ]
     if is_lull(draft):
         if not asking(draft, Lull):
             start_flow(draft, Asking(Lull(), director=True))
@@ -183,7 +187,7 @@ def _tidy(draft: Draft) -> bool:
             tidied = True
         elif hand and hand.every and fighter.id not in up:
             discard(draft, hand.id, hand.every)
-            amend(draft, hand.id, paid=())
+            amend(draft, hand.id, cards_paid=())
             tidied = True
     return tidied
 
@@ -275,7 +279,7 @@ def _next_round(draft: Draft, round: Round) -> None:
         if BLACK_JOKER in deck.discards:
             reshuffle(draft, deck.id)
     fight = draft.get(Fight)
-    draft.put(replace(fight, idle=0 if round.asked else fight.idle + 1))
+    draft.put(replace(fight, idle_rounds=0 if round.asked else fight.idle_rounds + 1))
     draft.drop(round)
     draft.put(Round(round.id + 1))
     draft.tell(RoundBegan(round.id + 1))

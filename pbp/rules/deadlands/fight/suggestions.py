@@ -61,7 +61,7 @@ def suggestion(state: State, character: Character) -> Plan:
 
 
 def _habit(state: State, character: Character) -> Deed:
-    last, targets = state.get(Fighter, character.id).last, spread_target(state, character)
+    last, targets = state.get(Fighter, character.id).last_attack, spread_target(state, character)
     if last is None or last.weapon not in setting_of(state).weapons:
         return Deed(Verb.ATTACK, targets, usual_weapon(state, character))
     own = tuple(one for one in last.options if one.source in (Source.ABILITY, Source.ITEM))

@@ -107,7 +107,7 @@ def damaged(fact: Damaged, scene: Scene) -> Iterator[Post]:
 
 @views.fact(Wounded)
 def wounded(fact: Wounded, scene: Scene) -> Iterator[Post]:
-    state = word_level(scene.state, fact.area, fact.level, lost=fact.lost)
+    state = word_level(scene.state, fact.area, fact.level, lost=fact.lost_limb)
     yield told(
         scene, fact.who, dotted(bold(fact.who.name), state), "🩸" if fact.levels > 0 else "🩹"
     )
@@ -122,7 +122,7 @@ def wind_changed(fact: WindChanged, scene: Scene) -> Iterator[Post]:
     line = dotted(
         change,
         f"d6 {word_faces(fact.dice)}" if fact.dice else None,
-        None if fact.who.npc else f"{left}/{fact.most}",
+        None if fact.who.npc else f"{left}/{fact.maximum}",
     )
     yield dataclasses.replace(told(scene, fact.who, line), sent=fact.by < 0 or not fact.who.npc)
 

@@ -69,7 +69,7 @@ def tracker(duel: Duel, scene: Scene) -> Card:
     ]
     return Card(
         bold(spaced("🤠", kind)),
-        lines(terms, *map(entry, duellists(scene.state)), _word_first(duel.first)),
+        lines(terms, *map(entry, duellists(scene.state)), _word_first(duel.drew_first)),
         [buttons],
         ending=_("The duel is over."),
     )
@@ -171,4 +171,4 @@ def signalled(fact: SignalShown, scene: Scene) -> Iterator[Post]:
 
 @views.fact(DuelEnded)
 def ended(fact: DuelEnded, scene: Scene) -> Iterator[Post]:
-    yield Post(_("The duel is over."), _word_first(fact.first), icon="🤠")
+    yield Post(_("The duel is over."), _word_first(fact.drew_first), icon="🤠")

@@ -82,7 +82,7 @@ def word_level(state: State, area: str, level: int, *, lost: bool) -> Phrase:
 def word_health(state: State, character: Character, *, wind: bool) -> Phrase | None:
     """None for someone who is whole. How much Wind a non-player character has is not public."""
     health = health_of(character)
-    gone = (area for area in health.lost if area not in health.wounds)
+    gone = (area for area in health.lost_limbs if area not in health.wounds)
     wounds = [
         *(word_wound(area, level) for area, level in health.wounds.items()),
         *(_("{limb}: lost", limb=PLACE_NAMES[area]) for area in gone),
@@ -101,7 +101,7 @@ def word_condition(character: Character) -> Phrase | None:
         LEVEL_NAMES[health.worst] if health.worst else None,
         _("winded") if sheet_of(character).wind_left <= 0 else None,
         _("stunned") if health.stunned else None,
-        _("unconscious") if health.out_until is not None else None,
+        _("unconscious") if health.unconscious_until is not None else None,
     ]
     return joined(", ", parts) if any(parts) else None
 
@@ -114,11 +114,11 @@ def word_effects(state: State, character: Character, *, wind: bool) -> list[Phra
     penalty, left = health.penalty(table), signed(sheet.wind_left).lstrip("+")
     parts = [
         _("{penalty} to rolls", penalty=signed(penalty)) if penalty else None,
-        _("Wind {left}/{most}", left=left, most=sheet.wind) if wind and health.spent else None,
+        _("Wind {left}/{most}", left=left, most=sheet.wind) if wind and health.wind_lost else None,
         _("winded") if sheet.wind_left <= 0 else None,
         _("bleeding") if health.bleeding(table) else None,
         _("stunned") if health.stunned else None,
-        _("unconscious") if health.out_until is not None else None,
+        _("unconscious") if health.unconscious_until is not None else None,
         *(PERIL_WORDS[peril.kind] for peril in health.perils),
     ]
     return [part for part in parts if part]

@@ -65,7 +65,7 @@ def _draw_traits(sheet: Sheet, picture: Picture, top: float) -> None:
 
 
 def _draw_area(health: Health, area: Area, picture: Picture, top: float) -> None:
-    level, lost = health.wounds.get(area, 0), area in health.lost
+    level, lost = health.wounds.get(area, 0), area in health.lost_limbs
     gone = lost and not level
     side, label_y, (to_x, to_y) = _LABELS[area]
     leader = [(_MIDDLE + 62 * side, top + label_y + 19), (_MIDDLE + to_x, top + to_y)]

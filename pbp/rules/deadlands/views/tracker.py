@@ -179,7 +179,7 @@ def ended(fact: FightEnded, scene: Scene) -> Iterator[Post]:
     hurt = [
         one
         for one in everyone
-        if not one.npc and living(scene.state, one.id) and health_of(one).fresh
+        if not one.npc and living(scene.state, one.id) and health_of(one).untreated
     ]
     treating = (
         Button(_("Treat {name}", name=one.name), Invoke("treat", handle(one))) for one in hurt
