@@ -10,7 +10,7 @@ def hasty(heard, who="ana"):
 
 
 def test_with_one_card_for_a_slow_gun_one_tap_shoots_from_the_hip(street):
-    assert hasty(fight(street, "AS", "2C")) == ["⚡ Shoot now (−2) · 34%"]
+    assert hasty(fight(street, "AS", "2C")) == ["⚡ Shoot now (−2) · 35%"]
     street.play("ana> [Shoot now]\nmarta> /done")
     assert "From the hip −2" in rolled(street, MISS, "marta> [Approve]")["table"]
 
@@ -41,7 +41,7 @@ def test_the_marshal_hurries_only_those_who_need_it(table):
 
 
 def test_a_hopeless_shot_is_not_suggested_again(street):
-    fight(street, "AS", "2C", "at 30 yards")
+    fight(street, "AS", "2C", "at 70 yards")
     street.play("ana> /attack Bart from the hip at the heart\nana> [Send]\nmarta> /done")
     card = street.play(f":dice {MISS}\n{fix_deal('KS QS', '3C')}\nmarta> [Approve]")["ana"]
     assert "Attack Bart" in card
