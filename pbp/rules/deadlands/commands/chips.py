@@ -163,9 +163,9 @@ def _held_by(holder: Arg[Character]) -> Arg[str]:
             return colour.read(text, call)
         except Unsure as unsure:
             if not (hand := chips.held(call.draft, call[holder])):
-                raise Refusal(
-                    spaced(_("{name} has no chips.", name=call[holder].name), _WHERE_FROM)
-                ) from None
+                unread = _("I do not know “{text}”.", text=text.split()[0][:40]) if text else None
+                lacking = _("{name} has no chips.", name=call[holder].name)
+                raise Refusal(spaced(unread, lacking, _WHERE_FROM)) from None
             own = [(label, line) for label, line in unsure.answers if line.split()[0] in hand]
             unsure.answers = own or unsure.answers
             raise
