@@ -105,5 +105,8 @@ class Browser:
         pattern = rf'<button name="data" value="([^"]*)"[^>]*>[^<]*{re.escape(label)}'
         return eventually(lambda: re.findall(pattern, self.page()))[-1]
 
+    def buttons(self):
+        return set(re.findall(r'<button name="data"[^>]*>([^<]*)', html.unescape(self.page())))
+
     def tap(self, label):
         return self.post(f"{self.game}/press", data=self.button(label))

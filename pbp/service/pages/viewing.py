@@ -17,6 +17,7 @@ from pbp.game.state import Game
 from pbp.game.story import Entry
 from pbp.service.outputs import mail
 from pbp.service.outputs.cards import message_of
+from pbp.service.pages.buttons import usable
 from pbp.service.sitting import Sitting
 from pbp.service.story import filter_for
 from pbp.store import page_messages, story
@@ -32,7 +33,8 @@ def view_for(sitting: Sitting, member: int, page: Address, before: int | None) -
     earlier, entries = entries[-_PAGE].number if entries[_PAGE:] else None, entries[-_PAGE:]
     fresh = entries[-_WITH_BUTTONS:] if before is None else []
     told = [_told(sitting, one, member, language, with_buttons=one in fresh) for one in entries]
-    replies = _replies(sitting, page, entries[0].at if earlier else None) if before is None else []
+    since = entries[0].at if earlier else None
+    replies = list(_replies(sitting, member, page, since)) if before is None else []
     owed = (prompt for prompt in state.all(Prompt) if prompt.owed and not prompt.secret)
     others = {one for prompt in owed for one in addressees(state, prompt)} - {member}
     return View(
@@ -63,20 +65,27 @@ def _told(
     message = mail.compose(Note(word_body(entry, names), [buttons]), language, sitting.id)
     byline = plain(word_byline(entry, names) or "", language)
     flags = (entry.author == member, bool(entry.readers), entry.undone)
-    return Shown(f"e{entry.number}", entry.kind.value, message, entry.at, byline, *flags)
+    return Shown(
+        f"e{entry.number}",
+        entry.kind.value,
+        usable(message, sitting, member),
+        entry.at,
+        byline,
+        *flags,
+    )
 
 
-def _replies(sitting: Sitting, page: Address, since: datetime | None) -> list[Shown]:
+def _replies(
+    sitting: Sitting, member: int, page: Address, since: datetime | None
+) -> Iterator[Shown]:
     rows = page_messages.newest(sitting.work.db, page.adapter, page.chat, sitting.id, _REPLIES)
     if sitting.row.adapter == page.adapter:
         rows += page_messages.newest(
             sitting.work.db, page.adapter, sitting.row.table.chat, sitting.id, _PAGE
         )
-    return [
-        Shown(f"r{row.id}", "reply", mail.unpack(row.body), row.at, private=row.chat == page.chat)
-        for row in rows
-        if since is None or row.at >= since
-    ]
+    for row in (row for row in rows if since is None or row.at >= since):
+        message = usable(mail.unpack(row.body), sitting, member)
+        yield Shown(f"r{row.id}", "reply", message, row.at, private=row.chat == page.chat)
 
 
 def _cards(sitting: Sitting, member: int, page: Address) -> Iterator[Shown]:
@@ -90,6 +99,8 @@ def _cards(sitting: Sitting, member: int, page: Address) -> Iterator[Shown]:
             kind = "about" if isinstance(document, Game) else "tracker"
             if isinstance(document, Prompt):
                 kind = "owed" if document.owed else "offer"
+            else:
+                message = usable(message, sitting, member)
             yield Shown(re.sub(r"\W", "-", document.key), kind, message)
     cast = state.all(Character) if state.directs(member) else played_by(state, member)
     for character in cast:

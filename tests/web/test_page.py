@@ -1,0 +1,72 @@
+"""What each person's page shows, and what it leaves out."""
+
+import pytest
+
+from tests.web.site import Browser, Site
+
+JANE = "/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        yield site
+
+
+@pytest.fixture
+def marta(site):
+    marta = Browser(site.url)
+    marta.create("Marta")
+    return marta
+
+
+@pytest.fixture
+def ana(marta):
+    ana = marta.invite("Ana")
+    ana.say(JANE)
+    return ana
+
+
+def test_a_check_shows_each_person_only_the_buttons_that_they_can_use(marta, ana):
+    bob = marta.invite("Bob")
+    bob.say("/character Doc spades 2 hearts 1 clubs 1 diamonds 4")
+    marta.say("/check Jane spades hard Shoot the rope; +1 Lucky hat")
+    directing = {"Allow its options", "Answer for them", "Cancel check", "Trust all options"}
+    assert directing <= marta.buttons()
+    assert not directing & (ana.buttons() | bob.buttons())
+    ana.tap("Lucky hat")
+    ana.tap("Send")
+    assert "Change my picks" in ana.buttons() - marta.buttons() - bob.buttons()
+    assert "Cancel check" not in ana.buttons()
+
+
+def test_a_player_can_cancel_their_own_attack_but_not_run_the_fight(marta, ana):
+    for line in ("/npc Thug", "/fight Jane, Thug", "/as Barkeep: Out!", "/npc Dog", "/as Dog: Grr"):
+        marta.say(line)
+    assert {"End the fight", "Add Dog"} <= marta.buttons() - ana.buttons()
+    assert "Show me my turn" not in ana.buttons()
+    ana.say("/attack Thug")
+    assert "Cancel check" in ana.buttons()
+    marta.say("/npc Rat x2")
+    marta.say("/fight Rat")
+    marta.tap("End the fight")
+    assert "Take Rat ×2 out of the story" in marta.buttons() - ana.buttons()
+
+
+def test_a_plan_can_be_changed_only_once_it_is_sent(site):
+    marta = Browser(site.url)
+    marta.create("Marta", system="deadlands")
+    ana = marta.invite("Ana")
+    ana.say("/archetype gunslinger Jane")
+    marta.say("/npc Thug")
+
+    def both_have_cards():
+        marta.say("/fight end")
+        marta.say("/fight Thug")
+        return "Send" in ana.buttons() & marta.buttons()
+
+    eventually(both_have_cards)
+    assert "Change my plan" not in ana.buttons()
+    ana.tap("Send")
+    ana.tap("Change my plan")
+    assert "Send" in ana.buttons()
