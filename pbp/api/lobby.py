@@ -108,6 +108,9 @@ class Lobby(Protocol):
 
     async def invitation(self, key: str) -> Listing | None: ...
 
+    async def seat(self, sender: Sender, game: int) -> None:
+        """For someone who has shown an invitation."""
+
     async def is_seated(self, sender: Sender, game: int) -> bool: ...
 
     async def view(self, sender: Sender, game: int, before: int | None = None) -> View | None:

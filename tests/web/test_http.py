@@ -145,7 +145,7 @@ def test_replies_go_with_the_chair_and_talk_goes_with_whoever_is_forgotten(marta
     marta.say("/npc Zorro")
     marta.say("/sheet Zorro")
     ana.say("/ooc my phone is 555-0100")
-    for _each in range(13):
+    for _each in range(21):
         marta.say("/time")
     marta.say("/sheet Zorro")
     marta.wait_for("555-0100")

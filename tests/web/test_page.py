@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.site import Browser, Site
+from tests.web.site import Browser, Site, eventually
 
 JANE = "/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"
 
@@ -70,3 +70,39 @@ def test_a_plan_can_be_changed_only_once_it_is_sent(site):
     ana.tap("Send")
     ana.tap("Change my plan")
     assert "Send" in ana.buttons()
+
+
+@pytest.mark.parametrize(
+    ("language", "button", "command"),
+    [("en", "Make my character", "/character"), ("es", "Crear mi personaje", "/personaje")],
+)
+def test_a_newcomer_gets_a_button_and_no_command_to_type(marta, language, button, command):
+    text = marta.invite("Eve", language).text()
+    assert button in text
+    assert command not in text
+
+
+@pytest.mark.parametrize(
+    ("language", "question", "hint"),
+    [("en", "character's name?", "/cancel"), ("es", "el personaje?", "/cancelar")],
+)
+def test_a_question_has_a_button_to_cancel_and_goes_once_it_is_closed(
+    marta, language, question, hint
+):
+    eve = marta.invite("Eve", language)
+    for answer in ("/cancel", "Kid"):
+        eve.say("/character")
+        eve.wait_for(question)
+        assert hint not in eve.text()
+        assert 'value="/cancel"' in eve.page()
+        eve.say(answer)
+        assert question not in eve.text()
+        assert "data-focus" not in eve.page()
+
+
+def test_an_answered_menu_leaves_no_receipt(ana):
+    ana.say("/roll")
+    ana.tap("d20")
+    eventually(lambda: "Which dice?" not in ana.text())
+    assert "Ana rolls 1d20" in ana.text()
+    assert 'class="reply' not in ana.page()

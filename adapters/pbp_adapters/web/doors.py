@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from pbp.api import Chat, Phrase
 from pbp_adapters.web.guard import Refused
-from pbp_adapters.web.visitor import DEMO_SESSION, SESSION, Visitor, page_of, redirect
+from pbp_adapters.web.visitor import DEMO_SESSION, SESSION, Visitor, redirect
 from pbp_adapters.web.wording import _
 
 _DEAD_LINK = _("That link is wrong, or has been replaced. Ask for a new one.")
@@ -58,7 +58,7 @@ async def join(visitor: Visitor) -> Response:
                 None if visitor.guest else _("Already playing? Open your personal link instead.")
             )
             return _asking(visitor, title, "join", named=True, note=again)
-        await visitor.say(page_of(await visitor.enrolled(), listing.game), "/start")
+        await lobby.seat(await visitor.enrolled(), listing.game)
     return redirect(f"/g/{listing.game}")
 
 

@@ -41,12 +41,15 @@ def table_values(view: View) -> dict[str, object]:
         kind: [one for one in view.cards if one.kind == kind]
         for kind in ("about", "tracker", "owed", "offer", "sheet")
     }
-    own = DIRECTING if view.directs else PLAYING if view.plays else (*view.ways_in, *JOINING)
+    own = DIRECTING if view.directs else PLAYING if view.plays else ()
+    last = view.story[-1] if view.story else None
+    asking = last and last.private and (last.message.wants_reply or last.message.choices)
     awaited = _("Waiting for {names}.", names=listed(view.awaited)) if view.awaited else None
     return {
         "view": view,
         "cards": cards,
-        "shortcuts": (*own, *ANYONE),
+        "shortcuts": (*(own or JOINING), *ANYONE),
+        "ways_in": () if own or asking else (*view.ways_in, *JOINING),
         "keeping": KEEPING,
         "awaited": awaited,
     }

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from starlette.datastructures import UploadFile
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from pbp.api import Chat, File, Phrase, Pressed, Quoted, Toast, spaced
+from pbp.api import Chat, File, Phrase, Pressed, Toast, spaced
 from pbp.api.provisional import View
 from pbp_adapters.web.demo import is_demo
 from pbp_adapters.web.guard import Refused
@@ -108,10 +108,7 @@ async def say(visitor: Visitor) -> Response:
             chat, command, file=File(upload.filename, content if fits else None)
         )
     elif text:
-        question = visitor.typed("question")
-        toast = await visitor.say(
-            chat, text, quoted=Quoted(None, question, ours=True) if question else None
-        )
+        toast = await visitor.say(chat, text)
     return _answered(visitor, toast)
 
 

@@ -36,6 +36,8 @@ WORDS = {
     "write": _("Write a post, or /help"),
     "post": _("Post"),
     "answer": _("Answer"),
+    "cancel": _("Cancel"),
+    "kept": _("Posts are kept. /strike removes one, and /forget removes your name."),
     "your_answer": _("Your answer"),
     "shortcuts": _("Shortcuts"),
     "invite": _("Invite players"),

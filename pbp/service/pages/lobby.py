@@ -11,11 +11,14 @@ from datetime import timedelta
 from pbp.api.adapter import Delivered, Delivery, Gone, Outgoing
 from pbp.api.incoming import Sender
 from pbp.api.lobby import Guest, Listing, View
+from pbp.chat.message import Message
+from pbp.chat.notes import FromMenu
 from pbp.chat.rule_system import RuleSystem
+from pbp.chat.taps import read_tap
 from pbp.game.flows import owed_by
 from pbp.game.words import Term
 from pbp.service.outputs import mail
-from pbp.service.pages.viewing import view_for
+from pbp.service.pages.viewing import REPLIES, SPENT, view_for
 from pbp.service.reach import recognise
 from pbp.service.sitting import Sitting, load_by_id, sittings_of
 from pbp.service.work import Transact, Work
@@ -152,6 +155,13 @@ class Reception:
 
         return await self.transact(job)
 
+    async def seat(self, sender: Sender, game: int) -> None:
+        def job(work: Work) -> None:
+            if sitting := load_by_id(work, game):
+                sitting.seat(recognise(work, self.adapter, sender)[0])
+
+        await self.transact(job)
+
     async def is_seated(self, sender: Sender, game: int) -> bool:
         def job(work: Work) -> bool:
             person = people.by_account(work.db, self.adapter, sender.id)
@@ -186,9 +196,14 @@ class Reception:
             if outgoing.replaces is None:
                 row = PageMessage(outgoing.key, work.now, outgoing.chat.id, mail.pack(message))
                 page_messages.put(work.db, row, self.adapter, game)
-            elif not page_messages.rewrite(work.db, int(outgoing.replaces), mail.pack(message)):
-                return Gone()
-            return Delivered(outgoing.replaces or str(outgoing.key))
+                return Delivered(str(outgoing.key))
+            id = int(outgoing.replaces)
+            shown = page_messages.newest(
+                work.db, self.adapter, outgoing.chat.id, game or 0, REPLIES
+            )
+            spent = any(one.id == id and _closes(mail.unpack(one.body), message) for one in shown)
+            found = page_messages.rewrite(work.db, id, mail.pack(SPENT if spent else message))
+            return Delivered(outgoing.replaces) if found else Gone()
 
         return await self.transact(job)
 
@@ -198,6 +213,14 @@ class Reception:
         if person is None or sitting is None or not sitting.has_present(person.id):
             return None
         return sitting, sitting.member_of(person.id) or 0
+
+
+def _closes(old: Message, new: Message) -> bool:
+    """Whether a menu is giving way to its receipt. A chat needs one, since it cannot drop it."""
+    taps = (read_tap(choice.data or "") for row in old.choices for choice in row)
+    return (
+        any(isinstance(tap, FromMenu) for tap in taps) and not new.choices and new.runs != old.runs
+    )
 
 
 def _holder(work: Work, kind: KeyKind, key: str) -> PersonRow | None:

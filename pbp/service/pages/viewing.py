@@ -4,26 +4,41 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from pbp.api.lobby import Shown, View
 from pbp.chat.command import Access
 from pbp.chat.language import plain
+from pbp.chat.message import Message, Run
 from pbp.chat.notes import Button, Invoke, Note
+from pbp.chat.runs import translate
+from pbp.chat.scene import Scene
+from pbp.chat.showing import card_of
 from pbp.chat.views.characters import word_sheet
+from pbp.chat.views.clock import word_clock
+from pbp.chat.views.games import word_hashes
+from pbp.chat.views.options import word_trust
 from pbp.chat.views.story import word_body, word_byline
 from pbp.game.characters import Character, played_by
 from pbp.game.checks.check import Check
+from pbp.game.clock import Clock
 from pbp.game.flows import Prompt, addressees
 from pbp.game.state import Game
 from pbp.game.story import Entry
+from pbp.game.text import _, lines, paragraphs
+from pbp.service.inputs.dialogue import asked_in
 from pbp.service.outputs import mail
 from pbp.service.outputs.cards import message_of
 from pbp.service.pages.buttons import usable
 from pbp.service.sitting import Sitting
 from pbp.service.story import filter_for
-from pbp.store import page_messages, story
+from pbp.store import menus, page_messages, story
 from pbp.store.address import Address
 
-_PAGE, _REPLIES, _WITH_BUTTONS = 60, 12, 6
+SPENT = Message(())
+"""What is kept of a menu that has been answered."""
+REPLIES = 20
+_PAGE, _WITH_BUTTONS = 60, 6
 
 
 def view_for(sitting: Sitting, member: int, page: Address, before: int | None) -> View:
@@ -78,14 +93,40 @@ def _told(
 def _replies(
     sitting: Sitting, member: int, page: Address, since: datetime | None
 ) -> Iterator[Shown]:
-    rows = page_messages.newest(sitting.work.db, page.adapter, page.chat, sitting.id, _REPLIES)
+    rows = page_messages.newest(sitting.work.db, page.adapter, page.chat, sitting.id, REPLIES)
     if sitting.row.adapter == page.adapter:
         rows += page_messages.newest(
             sitting.work.db, page.adapter, sitting.row.table.chat, sitting.id, _PAGE
         )
-    for row in (row for row in rows if since is None or row.at >= since):
-        message = usable(mail.unpack(row.body), sitting, member)
-        yield Shown(f"r{row.id}", "reply", message, row.at, private=row.chat == page.chat)
+    kept = [(row, mail.unpack(row.body)) for row in rows if since is None or row.at >= since]
+    asked = {
+        asked_in(menu).question
+        for menu in menus.of_person(sitting.work.db, sitting.seats[member].person.id)
+        if menu.typed_in == page.chat and menu.game == sitting.id
+    }
+    open_now = [row for row, one in kept if one.wants_reply and one.text in asked][-1:]
+    for row, message in kept:
+        if row in open_now:
+            yield Shown(f"r{row.id}", "reply", _question(message), row.at, private=True)
+        elif message != SPENT and not message.wants_reply:
+            shown = usable(message, sitting, member)
+            yield Shown(f"r{row.id}", "reply", shown, row.at, private=row.chat == page.chat)
+
+
+def _question(message: Message) -> Message:
+    """Without its last line, which tells a chat how to cancel. A page has a button for that."""
+    *runs, last = message.runs
+    return replace(message, runs=(*runs, replace(last, text=last.text.rpartition("\n")[0])))
+
+
+def _about(scene: Scene, language: str) -> tuple[Run, ...]:
+    """The game's card without its instructions, which are for a chat."""
+    game, card = scene.state.game, card_of(scene.state.game, scene)
+    assert card is not None
+    names = scene.names(game.directors)
+    directs = _.plural("{names} directs.", "{names} direct.", len(game.directors), names=names)
+    facts = lines(card.title, directs, word_clock(scene.state.get(Clock)), word_trust(game))
+    return translate(paragraphs(facts, word_hashes(game)), language)
 
 
 def _cards(sitting: Sitting, member: int, page: Address) -> Iterator[Shown]:
@@ -96,7 +137,9 @@ def _cards(sitting: Sitting, member: int, page: Address) -> Iterator[Shown]:
     for document in (*sorted(public, key=lambda one: (one.id, one.key)), *mine):
         repeated = isinstance(document, Check) and document.id in asked
         if not repeated and (message := message_of(sitting, document, page)):
-            kind = "about" if isinstance(document, Game) else "tracker"
+            kind = "tracker"
+            if isinstance(document, Game):
+                kind, message = "about", replace(message, runs=_about(sitting.scene(), language))
             if isinstance(document, Prompt):
                 kind = "owed" if document.owed else "offer"
             else:
