@@ -75,6 +75,10 @@ class View:
     """The others whom the table is waiting for."""
     ways_in: Sequence[tuple[str, str]] = ()
     """The rule system's own ways to get a character, as a label and a command."""
+    linked: Sequence[str] = ()
+    """The other platforms on which they have an account."""
+    alerted_on: str | None = None
+    """The one of those that their alerts go to, if any."""
 
 
 class Lobby(Protocol):

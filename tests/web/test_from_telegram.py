@@ -37,3 +37,20 @@ def test_a_new_link_or_turning_it_off_signs_browsers_out_and_alerts_come_back(tm
         marta.say(table, "/check Jane spades Jump")
         ana.private.wait_for("Jump")
         assert new.http.get(new.game).status_code == 401
+
+
+def test_the_page_confirms_a_link_and_offers_to_move_the_alerts(tmp_path):
+    settings = {"PBP_HTTP_PORT": str(port := free_port())}
+    with BotApi() as api, Program(api, tmp_path, settings=settings) as program:
+        program.start()
+        page, marta = Browser(f"http://127.0.0.1:{port}"), api.user("Marta")
+        marta.start()
+        marta.private.wait_for("Hello")
+        page.create("Marta")
+        page.post(f"{page.game}/noted")
+        page.say("/link")
+        marta.say(marta.private, eventually(lambda: re.search(r"/link [\w-]+", page.text()))[0])
+        page.wait_for("Linked to Telegram. This page sends no notifications.")
+        assert 'id="notice"' in page.page()
+        page.say(re.search('value="([^"]*)">Alert me on Telegram', page.page())[1])
+        page.wait_for("Linked to Telegram. Your alerts go to Telegram.")

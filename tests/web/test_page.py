@@ -106,3 +106,16 @@ def test_an_answered_menu_leaves_no_receipt(ana):
     eventually(lambda: "Which dice?" not in ana.text())
     assert "Ana rolls 1d20" in ana.text()
     assert 'class="reply' not in ana.page()
+
+
+def test_someone_who_is_only_on_the_web_is_told_once_that_it_sends_no_notifications(ana):
+    assert ana.text().count("sends no notifications") == 2
+    assert 'value="/link"' in ana.page()
+    ana.post(f"{ana.game}/noted")
+    assert 'id="notice"' not in ana.page()
+    assert ana.text().count("sends no notifications") == 1
+
+
+def test_the_title_counts_what_is_waiting_without_the_script(marta, ana):
+    marta.say("/check Jane spades Jump")
+    assert "<title>(1) Tombstone</title>" in ana.page()

@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pbp.api import Style, listed, plain
 from pbp.api.provisional import View
+from pbp_adapters.web.alerts import alerts_of
 from pbp_adapters.web.wording import ANYONE, DIRECTING, JOINING, KEEPING, PLAYING, WORDS, _
 
 _TEMPLATES = Environment(
@@ -50,6 +51,7 @@ def table_values(view: View) -> dict[str, object]:
         "cards": cards,
         "shortcuts": (*(own or JOINING), *ANYONE),
         "ways_in": () if own or asking else (*view.ways_in, *JOINING),
+        "alerts": alerts_of(view),
         "keeping": KEEPING,
         "awaited": awaited,
     }

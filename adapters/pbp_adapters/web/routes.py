@@ -36,6 +36,7 @@ ROUTES: Sequence[tuple[str, str, Handler]] = (
     ("GET", "/g/{game}/files/{id}", table.download),
     ("POST", "/g/{game}/say", table.say),
     ("POST", "/g/{game}/press", table.press),
+    ("POST", "/g/{game}/noted", table.note),
     ("POST", "/g/{game}/invite", table.invite),
     ("GET", "/{path:path}", _missing),
 )

@@ -15,6 +15,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from pbp.api import Chat, File, Phrase, Pressed, Toast, spaced
 from pbp.api.provisional import View
+from pbp_adapters.web.alerts import NOTED, alerts_of
 from pbp_adapters.web.demo import is_demo
 from pbp_adapters.web.guard import Refused
 from pbp_adapters.web.pages import table_values
@@ -62,6 +63,7 @@ async def events(visitor: Visitor) -> Response:
     lobby, game, sender = visitor.host.lobby, (await _seated(visitor)).game, visitor.sender
     if _streams[sender.id] >= _MOST_STREAMS:
         raise Refused(429, _("That was too many requests. Wait a minute, and try again."))
+    demo = await is_demo(visitor, game)
 
     async def stream() -> AsyncIterator[str]:
         sent = ""
@@ -69,7 +71,12 @@ async def events(visitor: Visitor) -> Response:
             yield "retry: 1500\n\n"
             while await lobby.guest(visitor.session) and (view := await lobby.view(sender, game)):
                 parts = visitor.render(
-                    "live.html", view.language, game=game, live=True, **table_values(view)
+                    "live.html",
+                    view.language,
+                    game=game,
+                    live=True,
+                    demo=demo,
+                    **table_values(view),
                 )
                 yield f"data: {json.dumps(parts)}\n\n" if parts != sent else ":\n\n"
                 sent = parts
@@ -121,6 +128,11 @@ async def press(visitor: Visitor) -> Response:
         visitor,
         await visitor.host.receive(Pressed(key, chat, visitor.sender, visitor.typed("data")[:100])),
     )
+
+
+async def note(visitor: Visitor) -> Response:
+    visitor.cookies[NOTED] = alerts_of(await _view(visitor)).state
+    return _answered(visitor, Toast())
 
 
 def _answered(visitor: Visitor, toast: Toast) -> Response:

@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from pbp.api import Chat, Host, Said, Sender, Toast
 from pbp.api.provisional import Guest, supported
+from pbp_adapters.web.alerts import NOTED
 from pbp_adapters.web.guard import CSRF, Guard, Refused
 from pbp_adapters.web.pages import render
 from pbp_adapters.web.wording import _
@@ -90,9 +91,8 @@ class Visitor:
             CSRF, secrets.token_urlsafe(24)
         )
         seat = DEMO_SEAT if self.in_demo_seat else ""
-        return render(
-            template, language or self.language, guest=self.guest, csrf=csrf, seat=seat, **values
-        )
+        values |= {"guest": self.guest, "noted": self.request.cookies.get(NOTED)}
+        return render(template, language or self.language, csrf=csrf, seat=seat, **values)
 
     def page(
         self, template: str, language: str = "", status: int = 200, **values: object

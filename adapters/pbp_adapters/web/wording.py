@@ -49,6 +49,7 @@ WORDS = {
     "save_link": _(
         "There are no passwords here. Save your personal link, so that you can come back."
     ),
+    "noted": _("Got it"),
     "sign_out": _("Sign out"),
     "upload": _("Send a file of characters, or a setting"),
     "send_file": _("Send the file"),

@@ -42,7 +42,9 @@ _PAGE, _WITH_BUTTONS = 60, 6
 
 
 def view_for(sitting: Sitting, member: int, page: Address, before: int | None) -> View:
-    page = page._replace(reader=sitting.seats[member].person.id)
+    person = sitting.seats[member].person
+    page = page._replace(reader=person.id)
+    linked = sorted(one.adapter for one in person.accounts if one.adapter != page.adapter)
     state, language, scene = sitting.state, sitting.language_at(page), sitting.scene()
     entries = story.newest(sitting.work.db, filter_for(sitting, member), _PAGE + 1, before=before)
     earlier, entries = entries[-_PAGE].number if entries[_PAGE:] else None, entries[-_PAGE:]
@@ -67,6 +69,8 @@ def view_for(sitting: Sitting, member: int, page: Address, before: int | None) -
             for one in sitting.system.commands
             if one.featured and one.access is Access.TABLE
         ],
+        linked,
+        person.alerts if person.alerts in linked else None,
     )
 
 

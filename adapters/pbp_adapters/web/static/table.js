@@ -4,7 +4,7 @@
 const page = document.body;
 const scroller = document.getElementById("scroll");
 const composer = document.getElementById("text");
-const title = document.title;
+const title = document.querySelector(".bar h1")?.textContent;
 const drawnFrom = new WeakMap();
 let toastTimer;
 

@@ -1,0 +1,34 @@
+"""Tells someone where their alerts go, until they have seen it and again whenever it changes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pbp.api import Phrase, listed, spaced
+from pbp.api.provisional import View
+from pbp_adapters.web.wording import _
+
+NOTED = "pbp_noted"
+"""The cookie that holds the `state` last dismissed."""
+
+
+class Alerts(NamedTuple):
+    state: str
+    text: Phrase
+    ways: Sequence[tuple[Phrase, str]]
+    """To be notified, each a label and a command."""
+
+
+def alerts_of(view: View) -> Alerts:
+    state = ".".join((view.alerted_on or "web", *view.linked))
+    silent = _("This page sends no notifications.")
+    if not view.linked:
+        way_out = _("If the server has a chat bot, you can get them there.")
+        return Alerts(state, spaced(silent, way_out), [(_("Link a chat"), "/link")])
+    linked = _("Linked to {platforms}.", platforms=listed(one.title() for one in view.linked))
+    if view.alerted_on:
+        going = _("Your alerts go to {platform}.", platform=view.alerted_on.title())
+        return Alerts(state, spaced(linked, going), [])
+    ways = [
+        (_("Alert me on {platform}", platform=one.title()), f"/alerts {one}") for one in view.linked
+    ]
+    return Alerts(state, spaced(linked, silent), ways)
