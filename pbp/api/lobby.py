@@ -9,11 +9,14 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
+from urllib.parse import urlsplit
 
 from pbp.api.adapter import Delivery, Outgoing
 from pbp.api.incoming import Sender
 from pbp.chat.message import Message
 from pbp.game.words import Term
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,9 @@ class Site:
     url: str
     exposed: bool
     """From beyond this machine."""
+
+    def goes_by(self, hostname: str | None) -> bool:
+        return hostname in (*LOOPBACK, urlsplit(self.url).hostname)
 
 
 @dataclass(frozen=True)

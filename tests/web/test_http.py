@@ -99,6 +99,7 @@ def test_pages_allow_no_foreign_or_inline_code_and_scripts_cannot_read_the_sessi
 
 def test_another_host_name_is_refused_on_loopback(site):
     assert Browser(site.url).http.get("/", headers={"Host": "example.org"}).status_code == 421
+    assert Browser(site.url).http.get("/", headers={"Host": "localhost"}).status_code == 200
 
 
 def test_a_personal_link_is_stored_hashed_and_a_new_one_revokes_it(site, marta):

@@ -2,7 +2,6 @@
 
 import hmac
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from starlette.datastructures import FormData, MutableHeaders
 from starlette.requests import Request
@@ -17,7 +16,6 @@ from pbp_adapters.web.wording import _
 CSRF = "pbp_csrf"
 LARGEST_FORM = 2_200_000
 _PER_MINUTE = 240
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _COOKIE_SECONDS = 400 * 24 * 3600
 _HEADERS = {
     "Content-Security-Policy": (
@@ -63,8 +61,7 @@ class Guard:
 
     def admit(self, request: Request) -> None:
         """On loopback any other host name is a stranger's page, pointed at this machine."""
-        known = (*_LOOPBACK, urlsplit(self.site.url).hostname)
-        if not self.site.exposed and request.url.hostname not in known:
+        if not self.site.exposed and not self.site.goes_by(request.url.hostname):
             raise Refused(
                 421, _("This server does not know that address. Its host can set PBP_PUBLIC_URL.")
             )
