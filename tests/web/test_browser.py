@@ -79,7 +79,7 @@ def test_a_page_catches_up_after_a_crash_and_keeps_what_was_being_written(site, 
     ("locale", "start", "option", "switch", "approve", "result"),
     [
         ("en-GB", "Try the demo", "Lucky hat", "director's seat", "Approve", "Rolled"),
-        ("es-ES", "Probar la demo", "Sombrero", "sitio del director", "Aprobar", "🎲"),
+        ("es-ES", "Probar la demo", "Sombrero", "sitio del máster", "Aprobar", "🎲"),
     ],
 )
 def test_the_demo_is_played_from_both_seats_by_keyboard(

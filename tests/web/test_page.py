@@ -119,3 +119,7 @@ def test_someone_who_is_only_on_the_web_is_told_once_that_it_sends_no_notificati
 def test_the_title_counts_what_is_waiting_without_the_script(marta, ana):
     marta.say("/check Jane spades Jump")
     assert "<title>(1) Tombstone</title>" in ana.page()
+
+
+def test_the_spanish_sheet_is_not_called_what_a_fate_chip_is(marta):
+    assert '">Hoja</button>' in marta.invite("Eva", "es").page()
