@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.web.site import Site
 
 pytestmark = pytest.mark.slow
+SMALL_PHONE = {"width": 360, "height": 640}
 
 
 @pytest.fixture
@@ -110,3 +111,28 @@ def test_in_a_fight_what_is_new_comes_into_view_above_the_cards(site, new_page):
     expect(marta.locator(".owed")).to_be_visible()
     write(marta, "/roll 2d6 for luck")
     expect(marta.get_by_text("for luck")).to_be_in_viewport()
+
+
+def test_on_a_small_phone_the_story_has_the_room_and_dice_line_up(site, new_page):
+    _marta, ana = seated(site, new_page, "Deadlands Classic")
+    ana.set_viewport_size(SMALL_PHONE)
+    tap(ana, "Make my character")
+    ana.get_by_label("Your answer").fill("Jane")
+    ana.get_by_label("Your answer").press("Enter")
+    expect(ana.get_by_role("button", name="4d12")).to_be_in_viewport()
+    dice = [one.bounding_box() for one in ana.locator("#log .choices button").all()]
+    assert max(one["width"] for one in dice) - min(one["width"] for one in dice) < 1
+    assert min(min(one["width"], one["height"]) for one in dice) >= 44
+    assert ana.locator("#scroll").bounding_box()["height"] > 0.7 * SMALL_PHONE["height"]
+
+
+def test_a_turn_below_the_screen_is_pointed_at(site, new_page):
+    marta, ana = seated(site, new_page)
+    ana.set_viewport_size(SMALL_PHONE)
+    write(ana, "/character Jane spades 3")
+    expect(marta.locator("#inviting")).to_have_count(0)
+    write(marta, "The street is empty.\n" * 30)
+    write(marta, "/check Jane spades Jump")
+    ana.get_by_role("link", name="Waiting for you").click()
+    expect(ana.locator(".owed .primary")).to_be_in_viewport()
+    expect(ana.locator("#jump")).to_be_hidden()

@@ -46,9 +46,7 @@ WORDS = {
     "my_link_hint": _(
         "It is your only way back in from another browser. A new one signs all others out."
     ),
-    "save_link": _(
-        "There are no passwords here. Save your personal link, so that you can come back."
-    ),
+    "save_link": _("Save your personal link, to come back"),
     "noted": _("Got it"),
     "sign_out": _("Sign out"),
     "upload": _("Send a file of characters, or a setting"),
@@ -64,7 +62,7 @@ WORDS = {
 DIRECTING = (
     (_("Check"), "/check"),
     (_("Scene"), "/scene"),
-    (_("Non-player character"), "/npc"),
+    (_("NPC"), "/npc"),
     (_("Fight"), "/fight"),
     (_("Undo"), "/undo"),
 )

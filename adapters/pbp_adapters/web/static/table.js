@@ -64,6 +64,12 @@ function countOwed() {
   document.title = owed ? `(${owed}) ${title}` : title;
 }
 
+// Points at what is waiting for them, while it is below the screen.
+function point() {
+  const [jump, owed] = ["jump", "owed"].map((id) => document.getElementById(id));
+  if (jump && owed) jump.hidden = owed.offsetTop + 20 < scroller.scrollTop + scroller.clientHeight;
+}
+
 function update(html) {
   const log = document.getElementById("log");
   const told = new Set([...log.children].map((child) => child.id));
@@ -82,6 +88,7 @@ function update(html) {
   const first = caughtUp ? news[0] : news.find((one) => one.matches(".reply.private, .mine"));
   if (first) scroller.scrollTop = first.offsetTop - 8;
   else if (atTheEnd) scroller.scrollTop = scroller.scrollHeight;
+  point();
   const question = document.querySelector("[data-focus]");
   if (question && question !== asked) question.focus();
   else if (hadFocus && document.activeElement === page) scroller.focus({ preventScroll: true });
@@ -116,7 +123,9 @@ async function submit(event) {
     const response = await fetch(form.getAttribute("action"), options);
     const answer = await response.json();
     form.attempt = null;
-    if (answer.text) toast(answer.text, answer.refused ? 8 : 3);
+    // A receipt lists what the story is about to show, so its first line is enough.
+    const said = answer.text.startsWith("✓") ? answer.text.split("\n")[0] : answer.text;
+    if (said) toast(said, answer.refused ? 8 : 3);
     if (!response.ok) return;
     const typedSince = form.id === "composer" && composer.value !== data.get("text");
     if (!typedSince && !answer.refused) form.reset();
@@ -151,6 +160,7 @@ if (scroller) {
   for (const child of document.querySelectorAll("[data-live] > *")) adopt(child);
   showPanel("story");
   countOwed();
+  scroller.addEventListener("scroll", point);
   const address = document.querySelector("[data-events]")?.dataset.events;
   if (address) listen(address);
 }
