@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TypeAlias
 
+from pbp.chat.language import as_name
 from pbp.chat.message import File
 from pbp.game.text import Phrase, _, spaced
+
+_HALF_A_ROW = 18
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,17 @@ Rows: TypeAlias = Sequence[Sequence[Button]]
 
 
 def grid(buttons: Iterable[Button], columns: int) -> list[list[Button]]:
-    flat = list(buttons)
-    return [flat[start : start + columns] for start in range(0, len(flat), columns)]
+    """In two columns, a label that a phone would cut, in any language, has its row to itself."""
+    rows: list[list[Button]] = []
+    room = 0
+    for button in buttons:
+        wide = columns == 2 and max(map(len, as_name(button.label).values())) > _HALF_A_ROW
+        if wide or not room:
+            rows.append([])
+            room = 1 if wide else columns
+        rows[-1].append(button)
+        room -= 1
+    return rows
 
 
 def toggle(label: Phrase, key: str, *, on: bool) -> Button:

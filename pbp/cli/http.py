@@ -19,7 +19,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pbp.api.adapter import BadSetting
-from pbp.api.lobby import Site
+from pbp.api.lobby import LOOPBACK, Site
 from pbp.cli.settings import value_of
 from pbp.game.text import _
 from pbp.service import metrics
@@ -33,7 +33,6 @@ HOST, PORT, PUBLIC_URL, METRICS_TOKEN = (
     "PBP_METRICS_TOKEN",
 )
 _HEALTH_SECONDS = 3
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class Listening(NamedTuple):
@@ -73,7 +72,7 @@ def listen(settings: Mapping[str, str]) -> Listening:
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     ip, number = ip_address(bound.getsockname()[0].partition("%")[0]), bound.getsockname()[1]
     shown = "localhost" if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else ip
-    local = urlsplit(public).hostname in (None, *_LOOPBACK)
+    local = urlsplit(public).hostname in (None, *LOOPBACK)
     return Listening(
         bound, Site(public or f"http://{shown}:{number}", not (ip.is_loopback and local))
     )
@@ -112,7 +111,7 @@ class Router:
         """Open only to this machine, unless a token is set."""
         given = request.headers.get("authorization", "").encode()
         direct = {"x-forwarded-for", "forwarded"}.isdisjoint(request.headers)
-        local = request.url.hostname in (*_LOOPBACK, urlsplit(self.engine.site.url).hostname)
+        local = self.engine.site.goes_by(request.url.hostname)
         allowed = direct and local and not self.engine.site.exposed
         if self.metrics_token:
             allowed = hmac.compare_digest(given, f"Bearer {self.metrics_token}".encode())

@@ -29,7 +29,7 @@ NOT_PROMISED = {
     "Scene": "() people",
     "State": "() documents",
     "Text": "() context count domain listing many message values",
-    "Views": "cards posts",
+    "Views": "() cards posts",
 }
 """Members that are the engine's own or provisional. `()` is the constructor."""
 

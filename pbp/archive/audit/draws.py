@@ -5,10 +5,11 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from pbp.archive.audit.log import FAULTS, Fields, Logged, Report
+from pbp.archive.audit.log import FAULTS, Logged, Report
 from pbp.archive.json_writer import WITHHELD, is_a
 from pbp.archive.layout import Archive, Seed
 from pbp.game.dice import Draw, Stream, face, fingerprint
+from pbp.game.records import Fields
 from pbp.game.text import Phrase, _
 
 

@@ -56,7 +56,7 @@ def sheet_arg(*, npc: bool) -> Arg[Written]:
             hint = call.scene.system.word_level_hint(call.draft, skill.id, written.levels)
             question = lines(_("What level in {skill}?", skill=label(skill)), None if npc else hint)
             answers = [(n, f"{_in_order(text, skills)} {skill.id} {n}") for n in levels]
-            raise Unsure(question, answers, columns=6, discreet=npc)
+            raise Unsure(question, answers, columns=6 if len(levels) <= 6 else 4, discreet=npc)
         return written, ""
 
     return Arg(usage, read)

@@ -86,10 +86,11 @@ def character(call: Call) -> Note | None:
     return None
 
 
-def join(call: Call, name: str, sheet: Record) -> Character:
-    """Brings the sender into the game with a new character."""
+def join(call: Call, name: str, sheet: Record, *, outfit: bool = True) -> Character:
+    """Brings the sender into the game with a new character, and offers them gear."""
     made = characters.make(call.draft, name, sheet, owner=call.member)
-    flows.start_flow(call.draft, Outfitting(made.id))
+    if outfit:
+        flows.start_flow(call.draft, Outfitting(made.id))
     call.desk.pick_game(call.seat.game)
     return made
 

@@ -125,7 +125,8 @@ class Dialogue:
             self._reply(reply)
         if visit.here in self._work.written or self._secret:
             return Toast()
-        elsewhere = _("Sent to you in private.") if self._work.written and not told else _("Done.")
+        in_private = self._work.written and not (told or visit.window)
+        elsewhere = _("Sent to you in private.") if in_private else _("Done.")
         receipt = lines(*(spaced("✓", post.headline) for post in told)) if told else elsewhere
         if self._tapped:
             return toast(receipt, visit.language, personal=bool(told))

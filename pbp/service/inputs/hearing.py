@@ -54,7 +54,7 @@ def hear(work: Work, adapter: str, said: Said) -> None:
         if invocation is not None and not (said.edited or said.forwarded):
             _ask_who(work, place, load(work, game) if game else None, said, invocation)
         return
-    if said.chat.game and said.text != "/start" and _was_shut_out(work, adapter, said):
+    if said.chat.game and _was_shut_out(work, adapter, said):
         return
     visit, opened = visit_of(work, adapter, said.chat, said.sender, game)
     visit.message_id, visit.picture = said.message_id, said.picture

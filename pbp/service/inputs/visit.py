@@ -122,6 +122,7 @@ class Visit:
         self.person, self.here = person, self.here._replace(reader=person.id)
         self.turn_to(self.sitting.id if self.sitting else None)
         self.afterwards(lambda: refresh_all(self.work, person))
+        self.work.changed.update(people.games_of(self.work.db, person.id))
 
     def afterwards(self, deed: Callable[[], None]) -> None:
         self._afterwards.append(deed)

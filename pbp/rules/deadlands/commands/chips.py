@@ -32,6 +32,7 @@ from pbp.api.provisional import (
     ensure_plays,
     find_cast,
     free_text,
+    grid,
     handle,
     keyword,
     played_by,
@@ -47,7 +48,6 @@ from pbp.rules.deadlands.pushing import Push
 from pbp.rules.deadlands.second_chance import Chance, RecentRoll, open_roll, spend_on
 from pbp.rules.deadlands.sheet import health_of, sheet_of
 from pbp.rules.deadlands.views.chips import word_chips
-from pbp.rules.deadlands.views.layout import paired
 from pbp.rules.deadlands.wording import _
 
 _COLOURS = {
@@ -219,7 +219,7 @@ def show(call: Call) -> Note:
         (_("Spend bounty…"), "advance", any(sheet_of(one).bounty for one in mine)),
     )
     buttons = (Button(label, Invoke(name)) for label, name, possible in offers if possible)
-    return Note(lines(text, None if most else _WHERE_FROM), paired(buttons))
+    return Note(lines(text, None if most else _WHERE_FROM), grid((buttons), 2))
 
 
 @command(

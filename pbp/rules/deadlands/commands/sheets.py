@@ -5,7 +5,6 @@ from pbp.api import (
     Access,
     Arg,
     Call,
-    Character,
     Phrase,
     Refusal,
     Term,
@@ -26,7 +25,7 @@ from pbp.api.provisional import (
 )
 from pbp.rules.deadlands import advancement
 from pbp.rules.deadlands.creation import ARCHETYPES, Assigning, archetype, gear_of, undealt_sheet
-from pbp.rules.deadlands.sheet import Sheet, knack, sheet_of, skill_term
+from pbp.rules.deadlands.sheet import knack, sheet_of, skill_term
 from pbp.rules.deadlands.skills import SKILLS, TRAITS
 from pbp.rules.deadlands.wording import _
 
@@ -81,16 +80,6 @@ def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
     return (skill.id, way), rest
 
 
-def _join_unasked(call: Call, sheet: Sheet) -> Character:
-    """Without the flow that `join` starts to ask for gear."""
-    draft, before = call.draft, set(call.draft.documents)
-    character = join(call, tidy_name(call[_NAME]), sheet)
-    for key in draft.documents.keys() - before:
-        if key.startswith("frame:"):
-            draft.drop(draft.documents[key])
-    return character
-
-
 _ARCHETYPE = Arg(_("ARCHETYPE"), _read_archetype)
 _IMPROVEMENT = Arg(_("SKILL [level|die]"), _read_improvement)
 
@@ -106,7 +95,7 @@ _IMPROVEMENT = Arg(_("SKILL [level|die]"), _read_improvement)
 )
 def ready_made(call: Call) -> None:
     id = call[_ARCHETYPE].id
-    character = _join_unasked(call, archetype(id))
+    character = join(call, tidy_name(call[_NAME]), archetype(id), outfit=False)
     known = (perk for _term, perk in call.draft.rules.catalogue(call.draft))
     if gear := [perk for perk in known if perk.known in gear_of(id)]:
         gain(call.draft, character, gear)

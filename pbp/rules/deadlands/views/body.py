@@ -18,7 +18,7 @@ from pbp.api import (
     listed,
     spaced,
 )
-from pbp.api.provisional import signed, toggle
+from pbp.api.provisional import grid, signed, toggle
 from pbp.rules.deadlands.anatomy import PLACE_NAMES
 from pbp.rules.deadlands.body.hazards import LASTING, Imperilled, blast_dice
 from pbp.rules.deadlands.body.healing import Staunch, bleeders
@@ -32,7 +32,6 @@ from pbp.rules.deadlands.rolling import Reflexed
 from pbp.rules.deadlands.sheet import ARMOR
 from pbp.rules.deadlands.skills import TRAITS
 from pbp.rules.deadlands.views.chips import CHIP_NAMES, ICONS, word_chips
-from pbp.rules.deadlands.views.layout import paired
 from pbp.rules.deadlands.views.phrases import told, word_level, word_wound
 from pbp.rules.deadlands.views.rolls import word_faces, word_outcome, word_throw
 from pbp.rules.deadlands.vocabulary import PERIL_MANNERS, PERIL_WORDS
@@ -197,7 +196,7 @@ def shift(question: Shift, scene: Scene) -> Card:
     return Card(
         bold(spaced(hit.label, title)),
         _("The die says the first of these. Your raises can move it to any other."),
-        paired(spots),
+        grid((spots), 2),
         ending=_("Decided."),
         task=_("to decide"),
     )

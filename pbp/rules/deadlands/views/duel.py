@@ -18,7 +18,7 @@ from pbp.api import (
     listed,
     spaced,
 )
-from pbp.api.provisional import signed
+from pbp.api.provisional import grid, signed
 from pbp.rules.deadlands.cards import faces
 from pbp.rules.deadlands.fight.attacks import word_yards
 from pbp.rules.deadlands.fight.declaring import Declared
@@ -38,7 +38,6 @@ from pbp.rules.deadlands.fight.duel import (
 )
 from pbp.rules.deadlands.setting import setting_of
 from pbp.rules.deadlands.sheet import knack, sheet_of
-from pbp.rules.deadlands.views.layout import paired
 from pbp.rules.deadlands.views.tracker import word_fighter
 from pbp.rules.deadlands.wording import _
 
@@ -112,7 +111,7 @@ def stare(question: Stare, scene: Scene) -> Card:
             ),
             _("Whoever spends every card on such tests is slow on the draw."),
         ),
-        [*paired(uses), [*back, Button(_("Send"), Choose("go"))]],
+        [*grid((uses), 2), [*back, Button(_("Send"), Choose("go"))]],
         ending=_("Declared.") if scene.happened(Declared) else None,
         discreet=True,
     )
@@ -151,7 +150,7 @@ def standoff(question: Standoff, scene: Scene) -> Card:
     return Card(
         bold(title),
         lines(*(word_fighter(scene, one) for one in duellists(scene.state))),
-        paired(Button(labels[one], Choose(one)) for one in question.choices(scene.state)),
+        grid((Button(labels[one], Choose(one)) for one in question.choices(scene.state)), 2),
         ending=_("Decided."),
         task=_("to decide"),
     )

@@ -32,7 +32,6 @@ from pbp.rules.deadlands.fight.review import Review
 from pbp.rules.deadlands.fight.rounds import GO_ON, STOP, FightChanged, FightEnded, Lull, RoundBegan
 from pbp.rules.deadlands.position import Flag
 from pbp.rules.deadlands.sheet import has_flag, health_of, is_up, living, position_of
-from pbp.rules.deadlands.views.layout import paired
 from pbp.rules.deadlands.views.phrases import word_count, word_health, word_position
 from pbp.rules.deadlands.views.rolls import word_throw
 from pbp.rules.deadlands.vocabulary import LIGHT_WORDS, VALUE_WORDS
@@ -96,7 +95,7 @@ def tracker(round: Round, scene: Scene) -> Card:
     return Card(
         bold(spaced("⚔️", _("Fight, round {round}", round=round.id))),
         lines(terms, word_roster(scene), review),
-        [own, *paired(joining), [Button(_("End the fight"), Invoke("fight", "end"))]],
+        [own, *grid((joining), 2), [Button(_("End the fight"), Invoke("fight", "end"))]],
         ending=_("The fight is over.") if scene.happened(FightEnded) else _("This round is over."),
     )
 
@@ -191,5 +190,5 @@ def ended(fact: FightEnded, scene: Scene) -> Iterator[Post]:
         )
         for band in bands([one for one in everyone if one.id in fact.extras])[:_MOST_GROUPS]
     )
-    buttons = [*paired(treating)[:_MOST_GROUPS], *grid(retiring, 1)]
+    buttons = [*grid((treating), 2)[:_MOST_GROUPS], *grid(retiring, 1)]
     yield Post(_("The fight is over."), buttons=buttons, icon="⚔️", notify=True)
