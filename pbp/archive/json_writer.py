@@ -119,7 +119,7 @@ def _public(fact: dict[str, Any]) -> dict[str, Any] | None:
     if is_a(fact, "check.rolled") and fact["check"]["id"] > 0:
         # A roll holds its terms, which are a secret if the table was shown no chances.
         roll = fact["roll"] if fact["chances"] else {"dice": fact["roll"]["dice"]}
-        known = {key: fact[key] for key in ("name", "revision") if key in fact}
+        known: dict[str, Any] = {key: fact[key] for key in ("name", "revision") if key in fact}
         return {**tag, "check": {"id": fact["check"]["id"]}, **known, "roll": roll}
     if is_a(fact, "undone"):
         return {**tag, "event": fact["event"]}

@@ -43,6 +43,8 @@ class Scene:
     """Not for cards, which are redrawn only when the game changes."""
     facts: Sequence[Fact] = ()
     """What has just happened."""
+    standing_in: bool = False
+    """The card is for a director who answers in a player's place."""
 
     def name(self, member: int | None) -> Phrase:
         return _("The director") if member is None else self.people[member].name

@@ -61,8 +61,10 @@ def test_a_button_reads_back_as_it_was_written(game, id, revision, choice, comma
     actions = [Choose(choice), Invoke(command, text), FromMenu(id, revision)]
     (row,) = choices([[Button("Go", action) for action in actions]], "en", game, prompt)
     assert all(len(one.data.encode()) <= MAX_DATA for one in row)
-    assert [read_tap(one.data) for one in row] == [
-        PromptTap(game, id, revision, choice),
+    taps = [read_tap(one.data) for one in row]
+    assert taps[0].is_for(prompt)
+    assert taps == [
+        PromptTap(game, id, revision, taps[0].stamp, choice),
         CommandTap(game, actions[1]),
         actions[2],
     ]

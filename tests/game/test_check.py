@@ -116,7 +116,7 @@ def test_a_tap_on_a_cancelled_check_says_so_days_and_restarts_later(table):
 
 
 def test_the_director_answers_for_a_player_with_no_second_step(table):
-    heard = table.play(f"{ASK}\nmarta> [Answer for them]\nmarta> [Steady rest]\nmarta> [Send]")
+    heard = table.play(f"{ASK}\nmarta> [Answer for them]\nmarta> [Steady rest]\nmarta> [Roll]")
     assert table.odds == (70, 84)
     assert not heard.card("ana").choices
 

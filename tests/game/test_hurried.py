@@ -155,3 +155,17 @@ def test_one_check_with_an_option_takes_two_inputs_two_taps_and_one_notification
     """)
     assert [one.name for one in table.result.options] == ["Steady rest"]
     assert [len(heard.notified(where)) for where in ("table", "ana", "marta")] == [1, 1, 1]
+
+
+def test_skipping_all_goes_on_without_every_player_but_not_the_director(table):
+    table.play("marta> /npc Bart\nmarta> /turn all\nmarta> /check Jane, Doc, Bart climb")
+    assert table.play("marta> /skip all")["table"].count("🎲") == 2
+    assert [check.label for check in table.state.all(Check)] == ["#3"]
+    assert "Nothing like that" in table.refuses("marta> /skip all")
+
+
+def test_a_turn_that_comes_round_to_someone_with_no_private_chat_is_said_once(new_table):
+    table = new_table(strangers=["bob"])
+    table.play("marta> /newgame X\nana> /character Jane\nbob> /character Doc")
+    (card,) = table.play("marta> /turn rotation\nana> Jane waits.").messages("table")[1:]
+    assert "Doc's turn" in card.text

@@ -80,7 +80,7 @@ def test_after_a_swap_it_is_the_new_skills_penalties_that_are_imposed(table):
         marta> /check Jane hearts
         marta> [Answer for them]
         marta> [Stare]
-        marta> [Send]
+        marta> [Roll]
     """)
     assert [option.name for option in table.result.options] == ["Bad arm", "Stare"]
 

@@ -30,21 +30,21 @@ def test_a_private_nudge_then_a_mention_then_the_director_then_silence(table):
     assert [run.account for run in second.card("table").runs if run.account] == ["ana"]
     third = table.play(":wait 1d")
     assert notified(third) == ["marta"]
-    assert third.labels("marta") == ["Answer for them", "Skip", "Keep waiting"]
+    assert third.labels("marta") == ["Answer", "Skip", "Wait"]
     assert all("#1" in heard.everything(to) for heard, to in ((second, "table"), (third, "marta")))
     later = table.play(":wait 60d")
     assert notified(later) == ["marta"]
     assert "for a week" in later["marta"]
 
 
-@pytest.mark.parametrize("taps", ["marta> [Skip]", "marta> [Answer for them]\nmarta> [Roll]"])
+@pytest.mark.parametrize("taps", ["marta> [Skip]", "marta> [Answer]\nmarta> [Roll]"])
 def test_the_director_can_go_on_from_the_note(table, taps):
     table.play(f"{ASK}\n:wait 3d\n{taps}")
     assert len(table.facts(CheckRolled)) == 1
 
 
 def test_choosing_to_wait_starts_the_reminders_over(table):
-    table.play(f"{ASK}\n:wait 3d\nmarta> [Keep waiting]")
+    table.play(f"{ASK}\n:wait 3d\nmarta> [Wait]")
     assert notified(table.play(":wait 3d")) == ["ana", "table", "marta"]
 
 
@@ -59,7 +59,7 @@ def test_answering_cancels_the_rest_and_the_director_is_nudged_in_turn(table):
 def test_a_secret_check_is_never_mentioned_at_the_table(table):
     heard = table.play("marta (private)> /secret Jane notice\n:wait 6d")
     assert heard.everything("table") == ""
-    assert len(heard.notified("marta")) == 4
+    assert len(heard.notified("marta")) == 3
 
 
 def test_the_wait_is_the_one_in_force_when_a_prompt_opened(table):

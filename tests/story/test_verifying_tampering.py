@@ -255,7 +255,7 @@ def test_verify_prints_on_request_what_the_seed_gives(played, tmp_path, capsys, 
 
 def test_an_import_names_the_event_that_it_cannot_read(table, new_table):
     with pytest.raises(Refusal) as refused:
-        moved(table, new_table, table.export("json").replace('"character/1"', '"character/9"'))
+        moved(table, new_table, table.export("json").replace('"character/1"', '"game/1"'))
     assert "(the event after number 1 cannot be read)" in plain(refused.value.reason, "en")
 
 

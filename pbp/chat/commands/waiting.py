@@ -1,7 +1,7 @@
 """Keeping a game moving: turns, reminders, deadlines, and going on without someone."""
 
 from pbp.chat.args.basic import END, after_word, is_word
-from pbp.chat.args.cast import party_answers, read_characters
+from pbp.chat.args.cast import ALL, party_answers, read_characters
 from pbp.chat.args.prompts import PROMPT, read_prompt
 from pbp.chat.command import PLAYING, Access, Arg, Call, Unsure, command
 from pbp.chat.durations import wait_of
@@ -93,16 +93,34 @@ def done(call: Call) -> None:
     flows.respond(call.draft, prompt, prompt.question.answer(call.draft, turns.DONE))
 
 
+def _read_skipped(text: str, call: Call) -> tuple[list[flows.Prompt], str]:
+    """`all` is whatever the players owe."""
+    if not is_word(text, ALL):
+        prompt, rest = PROMPT.read(text, call)
+        return [prompt], rest
+    draft = call.draft
+    owed = [one for one in draft.all(flows.Prompt) if one.owed]
+    if theirs := [one for one in owed if not draft.directs(flows.addressees(draft, one)[0])]:
+        return theirs, ""
+    raise Refusal(_("Nothing like that is waiting for an answer. See /pending."))
+
+
+_SKIPPED = Arg(_("[#N|WHO|all]"), _read_skipped)
+
+
 @command(
     _.words("command", "skip"),
     _("Go on without someone's answer, taking its default"),
     Access.DIRECTOR,
-    PROMPT,
+    _SKIPPED,
     example=_("Jane"),
     when=PLAYING,
 )
 def skip(call: Call) -> None:
-    schedule.skip(call.draft, call[PROMPT])
+    for id in [prompt.id for prompt in call[_SKIPPED]]:
+        if prompt := call.draft.find(flows.Prompt, id):
+            schedule.skip(call.draft, prompt)
+            flows.advance(call.draft)
 
 
 @command(

@@ -60,7 +60,8 @@ def alert(pick: Pick, scene: Scene) -> Card:
     check = scene.state.get(Check, pick.check)
     selection = pick.selection(scene.state)
     by_director = scene.state.directs(addressees(scene.state, prompt_of(scene.state, check))[0])
-    sending = not by_director and needs_approval(scene.state, check, selection)
+    approves = by_director or scene.standing_in
+    sending = not approves and needs_approval(scene.state, check, selection)
     offered = pick.offered(scene.state)[:_MOST_BUTTONS]
     rows: Rows = [
         *([toggle(word_option(scene, o), o.key, on=o.key in pick.chosen)] for o in offered),

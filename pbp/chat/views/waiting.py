@@ -7,7 +7,7 @@ from pbp.chat.durations import duration
 from pbp.chat.notes import Button, Card, Choose, Invoke, Place, Post
 from pbp.chat.scene import Scene, Views
 from pbp.game.absence import CameBack, CharacterLent, WentAway
-from pbp.game.characters import owned_by
+from pbp.game.characters import named, owned_by
 from pbp.game.schedule import DeadlinesSet, RemindersSet, Skipped
 from pbp.game.text import Phrase, _, bold, dotted, joined, listed, spaced
 from pbp.game.turns import DONE, AllPosted, TurnCame, TurnEnded, TurnsGiven, TurnsStopped, YourPost
@@ -60,7 +60,10 @@ def given(fact: TurnsGiven, scene: Scene) -> Iterator[Post]:
 
 @views.fact(TurnCame)
 def came(fact: TurnCame, scene: Scene) -> Iterator[Post]:
-    yield Post(word_awaited([fact.name]))
+    """Unless their card, which says the same, has to come to the table."""
+    character = named(scene.state, fact.name)
+    player = character.player if character else None
+    yield Post(word_awaited([fact.name]), sent=player is None or scene.people[player].reachable)
 
 
 @views.fact(TurnEnded)

@@ -181,7 +181,7 @@ class Festering(Flow, frozen=True, tag="four-suits.festering/1"):
         if results["risk"] == Choice("waive"):
             draft.tell(RiskWaived(character))
             return Done()
-        reason = as_name(_("Does the untreated wound get worse?"))
+        reason = as_name(_("Keeps an untreated wound from getting worse"))
         number = check_number(draft, secret=character.hidden)
         check = Check(number, character.id, "general", "very-easy", reason, context=Worsening())
         settled = Selection() if results["risk"] == Choice("roll") else None

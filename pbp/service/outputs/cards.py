@@ -1,5 +1,6 @@
 """Keeps the cards in every chat in step with the documents that they show."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from enum import StrEnum
@@ -153,6 +154,8 @@ def _open(sitting: Sitting, document: Document, card: Card, address: Address, ro
 def _render(
     sitting: Sitting, document: Document, card: Card, address: Address, role: Role
 ) -> tuple[str, Message]:
+    if role is Role.GUEST and sitting.state.directs(sitting.member_of(address.reader)):
+        card = card_of(document, dataclasses.replace(sitting.scene(), standing_in=True)) or card
     language = sitting.language_at(address)
     prompt = document if isinstance(document, Prompt) else None
     title = mail.headed(card.title, sitting, address)

@@ -110,7 +110,8 @@ def test_one_tracker_shows_who_has_yet_to_act_round_after_round(table):
         "Yet to act: Calamity Jane, Doc Holliday, and Thug ×2"
     )
     assert (heard["table"] + turned["table"]).count("Yet to act") == 1
-    assert all(len(turned.notified(who)) == 1 for who in ("ana", "bob", "marta"))
+    assert [len(turned.notified(who)) for who in ("ana", "bob", "marta")] == [1, 1, 0]
+    assert "Round 2" in turned["marta"]
 
 
 def test_four_bandits_attack_with_two_taps(table):
