@@ -197,7 +197,11 @@ def run(scenario: str, driver: Driver, *, patience: float = 30) -> None:
     It needs a driver that has not been used. `patience` is the seconds to wait for any one effect.
     An error that the engine logs, as it does when an adapter raises, fails the scenario too.
     """
-    play, log, errors = _PLAYS[scenario], logging.getLogger("pbp"), BufferingHandler(maxsize)
+    stage(_PLAYS[scenario], driver, patience)
+
+
+def stage(play: Callable[[Table], None], driver: Driver, patience: float) -> None:
+    log, errors = logging.getLogger("pbp"), BufferingHandler(maxsize)
     errors.setLevel(logging.ERROR)
     with TemporaryDirectory() as folder:
         table = Table(driver, Server(Path(folder), patience), patience)

@@ -46,3 +46,7 @@ class TerminalDriver(Driver):
             for chat, message in self._terminal.visible(person)
         ]
         return shown + self._answers[person]
+
+    def files(self, person):
+        sent = (message.file for chat, message in self._terminal.visible(person) if chat.private)
+        return {file.name: file.content for file in sent if file}

@@ -54,6 +54,10 @@ class DiscordDriver(Driver):
             notes = [note for one in self._interactions[person] for note in one.notes]
             return [*map(seen, posts), *map(Seen, notes)]
 
+    def files(self, person):
+        posts = self._people[person].private.having()
+        return {name: content for post in posts for name, content in post.files.items()}
+
 
 def seen(post):
     buttons = {label: (post, data) for label, data in post.choices}

@@ -1,9 +1,11 @@
 """The manual's examples, each installed as a package of its own beside an installed pbp."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +27,9 @@ def python(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example")
     run(folder, sys.executable, "-m", "venv", "venv")
     python, pins = folder / "venv" / "bin" / "python", CHECKOUT / ".ci" / "constraints.txt"
-    run(folder, python, "-m", "pip", "install", "-c", pins, CHECKOUT, EXAMPLE, RULES, "pytest")
+    install = (python, "-m", "pip", "install", "--no-compile", "-c", pins)
+    run(folder, *install, f"{CHECKOUT}[discord,matrix]", "pytest")
+    run(folder, *install, EXAMPLE, RULES)
     return python
 
 
@@ -77,3 +81,13 @@ def test_the_rule_system_gets_alerts_approval_reminders_undo_and_export(python, 
         "heist.md",
     )
     assert re.search(".*".join(map(re.escape, in_order)), played, re.DOTALL), played
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("adapter", ["terminal", "telegram", "discord", "matrix", "web"])
+def test_the_rule_system_gets_the_same_on_every_adapter(python, tmp_path, adapter):
+    """Only the tests are copied, so pbp and the rule system can only be the installed ones."""
+    shutil.copytree(CHECKOUT / "tests", tmp_path / "tests")
+    path = f"{Path(sys.prefix, 'synapse', 'bin')}{os.pathsep}{os.environ['PATH']}"
+    played = run(tmp_path, python, "-m", "tests.conformance.two_dice", adapter, PATH=path)
+    assert played.splitlines()[-1] == f"Played on {adapter}."

@@ -56,6 +56,11 @@ class MatrixDriver(Driver):
         user, direct = self._people[person]
         return [seen(post) for room in (self._room, direct) for post in user.posts(room, self._bot)]
 
+    def files(self, person):
+        user, direct = self._people[person]
+        sent = [post.content for post in user.posts(direct, self._bot) if "url" in post.content]
+        return {one.get("filename", one["body"]): user.download(one["url"]) for one in sent}
+
 
 def seen(post):
     """A client shows the HTML if there is any. Without `m.mentions`, "@room" in the text pings."""

@@ -55,6 +55,10 @@ class TelegramDriver(Driver):
                 *(Seen(answer.text) for answer in answers if answer and answer.text),
             ]
 
+    def files(self, person):
+        posts = self._people[person].private.bot_messages
+        return dict(post.document for post in posts if post.document)
+
 
 @pytest.mark.parametrize("scenario", MOSTLY_SLOW)
 def test_telegram_conforms(scenario):

@@ -16,6 +16,7 @@ from tests.web.site import Browser
 _MESSAGE = re.compile(r'<(article|section|details) id="[^>]*>(.*?)</\1>', re.DOTALL)
 _TEXT = re.compile(r'<p class="text">(.*?)</p>', re.DOTALL)
 _BUTTON = re.compile(r'<button name="data" value="([^"]*)"[^>]*>([^<]*)')
+_FILE = re.compile(r'href="([^"]*/files/[^"]*)">([^<]*)')
 _AS_THE_SCRIPT_DOES = {"Accept": "application/json"}
 
 
@@ -61,6 +62,11 @@ class WebDriver(Driver):
     def sees(self, person):
         messages = _MESSAGE.findall(self._people[person].page())
         return [seen(markup) for _tag, markup in messages] + self._answers[person]
+
+    def files(self, person):
+        browser = self._people[person]
+        links = _FILE.findall(browser.page())
+        return {name: browser.http.get(path).raise_for_status().content for path, name in links}
 
     def close(self):
         for browser in self._people.values():
