@@ -1,0 +1,18 @@
+import pytest
+
+
+@pytest.fixture
+def street(new_table):
+    """Deadlands. Marta is the Marshal, with Bart; Ana plays Jane, and Bob plays Doc."""
+    table = new_table()
+    table.play("marta> /newgame deadlands Gomorra")
+    table.fix_seeds(b"field")
+    table.play("""
+        ana> /character Jane deftness 2d6 shootin pistol 3
+        bob> /character Doc deftness 3d8 vigor 2d10 shootin 4
+        ana> [Nothing]
+        bob> [Nothing]
+        marta> /npc Bart
+    """)
+    yield table
+    table.assert_log_is_the_truth()

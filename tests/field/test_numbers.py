@@ -1,0 +1,134 @@
+"""Dice, sums and chips, as a table reads them."""
+
+import re
+
+import pytest
+
+from pbp.rules.deadlands import chips
+
+FAILED = "marta> /check Jane shootin\n:dice 4 2 3\nana> [Roll]"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "/roll 2d6 + 12 - 1d4 trepar",
+        "/roll 2d6+12-1d4 trepar",
+        "/tirar 2D6 +12 −d4 trepar",
+        "/dados 2d6 + 12 – 1d4 # trepar",
+        "/roll 2d6\u00a0+\u00a012 - 1d4 trepar",
+    ],
+)
+def test_the_table_reads_every_term_of_a_roll_and_its_label(table, typed):
+    told = table.play(f":dice 1 2 4\nana> {typed}")["table"]
+    assert "2d6 + 12 - 1d4 = 11" in told
+    assert told.count("trepar") == 1
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["2d6 12 - 1d4", "2d6 + 12 trepar - 1d4", "2d6 + 12 menos 1d4", "2d6, 1d4", "2d6 trepar −1"],
+)
+def test_no_term_is_taken_for_a_label(table, typed):
+    assert typed.split()[-1] in table.refuses(f"ana> /roll {typed}")
+
+
+@pytest.mark.parametrize(
+    ("best", "outcome"),
+    [
+        ("2", "Failure"),
+        ("3", "Success"),
+        ("6 1", "Success"),
+        ("6 2", "Success with 1 raise"),
+        ("6 6 1", "Success with 2 raises"),
+    ],
+)
+def test_a_modifier_counts_towards_raises(street, best, outcome):
+    first, *aces = best.split()
+    street.play(f"marta> /check Jane shootin 5; +2! Bead\n:dice {first} 2 2 {' '.join(aces)}")
+    assert f"🎲 #1 Jane: {outcome}\n" in street.play("ana> [Roll]")["table"]
+
+
+@pytest.mark.parametrize("options", ["-3 Fog; +2 Lamp", "+2 Lamp; -3 Fog"])
+@pytest.mark.parametrize(
+    ("check", "odds"), [("Jane diamonds very hard", (3, 7)), ("Jane spades very easy", (84, 93))]
+)
+def test_alert_approval_and_roll_agree_near_a_limit_in_either_order(table, check, options, odds):
+    shown = "{}% success · {}%".format(*odds)
+    table.play(f"marta> /check {check}; {options}")
+    assert shown in table.play("ana> [Lamp]").card("ana").text
+    assert shown in table.play("ana> [Send]")["marta"]
+    assert "{}% / {}%".format(*odds) in table.play("marta> [Approve]")["table"]
+
+
+def test_a_second_red_chip_adds_no_die_and_gives_the_marshal_nothing(street):
+    street.play(f"marta> /award Jane 2 red\n{FAILED}\n:dice 3 1")
+    red = street.button("ana", "Red")
+    street.tap(red)
+    spent = street.events
+    assert "✗" in street.tap(red).toast
+    street.refuses("ana> /spend red roll")
+    assert street.events == spent
+    assert (street.result.roll.total, street.character("Jane").sheet.chips) == (7, ("red",))
+    assert len(chips.held(street.state, None)) == 1
+
+
+def test_a_doubled_tap_against_wounds_spends_one_chip(street):
+    street.play("marta> /award Doc 3 white\nmarta> /attack Doc by Bart at 5 yards")
+    street.play(":dice 5 2 20 5 4 3 2 5\nmarta> [Roll]\nbob> /orders wounds light")
+    white = street.button("bob", "White")
+    street.tap(white)
+    assert "✗" in street.tap(white).toast
+    assert street.character("Doc").sheet.chips == ("white", "white")
+
+
+@pytest.mark.parametrize(
+    "gone", ["bob> /assist Jane red I cover her", "bob> /cash red", "marta> /award Doc -1 red"]
+)
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "marta> /check Doc shootin\n:dice 4 2 3 2\nbob> [Roll]",
+        "marta> /attack Doc by Bart at 5 yards\n:dice 5 2 20 5 4 3 2 5\nmarta> [Roll]",
+    ],
+    ids=["a roll", "wounds"],
+)
+def test_a_chip_that_has_gone_cannot_be_spent_from_an_older_offer(street, offer, gone):
+    street.play(f"marta> /award Doc red\nmarta> /award Doc 3 white\n{offer}")
+    red = street.button("bob", "Red")
+    street.play(gone)
+    assert "red" not in street.character("Doc").sheet.chips
+    before = street.events
+    assert "✗" in street.tap(red).toast
+    assert street.events == before
+
+
+def all_that_a_player_gets(table, target):
+    table.play("marta> /newgame deadlands Gomorra")
+    table.fix_seeds(b"hidden")
+    heard = table.play(f"""
+        ana> /character Jane shootin 2
+        marta> /award Jane white
+        marta> /award Jane red
+        marta (private)> /check Jane shootin hidden {target} The rope
+        ana> /pending
+        :wait 2d
+        :dice 2 3 4 1
+        ana> [Roll]
+        ana> [White]
+        ana> [Red]
+        ana> /recap all
+        ana> /search rope
+        ana (private)> /search TN
+        ana> /stats
+        ana> /fair
+    """)
+    files = [table.ask_export("ana", format) for format in ("md", "html", "json")]
+    got = "\n".join([heard.everything("table"), heard.everything("ana"), *files])
+    return re.sub("[0-9a-f]{64}", "a fingerprint", got)
+
+
+def test_nothing_that_a_player_gets_depends_on_a_hidden_target_but_the_outcome(new_table):
+    nine = all_that_a_player_gets(new_table(), 9)
+    assert nine.count("The rope") > 5
+    assert nine == all_that_a_player_gets(new_table(), 11)
