@@ -33,6 +33,14 @@ def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="play every table on PostgreSQL")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Starting a `pbp run` for one test alone takes seconds."""
+    for item in items:
+        if "own_program" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def postgresql_copier():
     """One function gives the URL of a new, migrated database, and the other drops them all."""

@@ -84,7 +84,9 @@ def assert_sound(table):
     assert all(row.due is None or row.due > table.stage.now() for row in rows.values())
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 8))]
+)
 def test_a_random_game_stays_sound(table, seed):
     chance = random.Random(seed)
     table.fix_seeds(chance.randbytes(32))

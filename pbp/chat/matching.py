@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from pbp.game import limits
@@ -93,8 +94,11 @@ def similar(
     return [(candidate, rest) for _score, candidate, rest in scored[:3]]
 
 
+@lru_cache(16_384)
 def likeness(typed: str, name: str) -> float:
     """Swapped letters are the commonest slip, and the one that a plain ratio punishes most."""
+    if 2 * min(len(typed), len(name)) < max(len(typed), len(name)):
+        return 0.0
     if sorted(typed) == sorted(name):
         return 0.95
     return SequenceMatcher(None, typed, name).ratio()

@@ -62,7 +62,7 @@ def test_every_message_is_a_literal_that_extraction_can_see():
     known = {forms(message.id)[0] for messages in MESSAGES.values() for message in messages}
     for path in [*ROOT.glob("pbp/**/*.py"), *ROOT.glob("adapters/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) == "_":
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "_":
                 message = ast.literal_eval(node.args[0])
                 assert message in known, f"{path}:{node.lineno}"
                 assert placeholders(message) == {given.arg for given in node.keywords}, message

@@ -249,14 +249,15 @@ WORDS = (
 )
 
 
-def test_no_line_breaks_the_engine_goes_unanswered_or_shows_a_player_a_secret(table):
+@pytest.mark.parametrize("lines", [100, pytest.param(600, marks=pytest.mark.slow)])
+def test_no_line_breaks_the_engine_goes_unanswered_or_shows_a_player_a_secret(table, lines):
     table.play("marta (private)> /npc Zorro\nmarta (private)> /secret Jane hide Ambush")
     table.play("marta> /npc Thug x2")
     disruptive = ("endgame", "handover", "leave", "remove", "pause", "codirector")
     ids = [command.id for command in COMMANDS if command.id not in disruptive]
     speakers = st.sampled_from(["marta", "marta (private)", "ana", "ana (private)"])
 
-    @settings(max_examples=600)
+    @settings(max_examples=lines)
     @given(speakers, st.sampled_from(ids), st.lists(st.sampled_from(WORDS.split()), max_size=5))
     def check(speaker, name, words):
         heard = table.play(f"{speaker}> /{name} {' '.join(words)}")

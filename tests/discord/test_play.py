@@ -8,6 +8,8 @@ from tests.discord.fake.limits import too_many
 from tests.discord.fake.state import INVITED
 from tests.discord.party import Party
 
+pytestmark = pytest.mark.slow
+
 OPENING = """
     marta> /newgame Tombstone
     ana> /character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1
@@ -190,7 +192,6 @@ def test_a_429_delays_a_result_without_losing_or_repeating_it(game):
     assert len(game.table.having("🎲")) == 1
 
 
-@pytest.mark.slow
 def test_buttons_work_after_the_process_is_killed(own_program):
     own_program.start()
     party = Party(own_program)

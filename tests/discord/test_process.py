@@ -6,6 +6,8 @@ from tests.discord.party import Party
 from tests.e2e.program import Program
 from tests.telegram.bot_api import BotApi
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def telegram():
@@ -34,7 +36,6 @@ def test_a_missing_extra_says_what_to_install(own_program, without_the_extra):
     assert 'pip install ".[discord]"' in line
 
 
-@pytest.mark.slow
 def test_a_missing_extra_does_not_stop_telegram(api, telegram, tmp_path, without_the_extra):
     with Program(telegram, tmp_path, settings=api.settings | without_the_extra) as program:
         program.start()
@@ -52,7 +53,6 @@ def test_a_refused_token_does_not_stop_telegram(api, telegram, tmp_path):
         assert program.stop() == 0
 
 
-@pytest.mark.slow
 def test_when_every_token_is_refused_each_is_named_and_the_exit_is_2(own_program, telegram):
     own_program.api.world.token = "reset.since.then"
     own_program.settings |= telegram.settings | {"PBP_TELEGRAM_TOKEN": "424242:Revoked-by-now"}
@@ -64,7 +64,6 @@ def test_when_every_token_is_refused_each_is_named_and_the_exit_is_2(own_program
     assert "PBP_TELEGRAM_TOKEN" in own_program.log
 
 
-@pytest.mark.slow
 def test_messages_wait_while_discord_is_off_and_telegram_goes_on(api, own_program, telegram):
     own_program.start()
     party = Party(own_program)

@@ -1,16 +1,24 @@
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
+from tests.e2e.postgresql import PostgreSQL
 from tests.e2e.program import Program
 from tests.e2e.tables import Game, open_game
 from tests.telegram.bot_api import BotApi
 
 
 @pytest.fixture(scope="session")
-def shared_program(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Program]:
-    with BotApi() as api, Program(api, tmp_path_factory.mktemp("shared")) as program:
+def shared_program(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Program]:
+    with ExitStack() as stack:
+        on_postgresql = request.config.getoption("--postgresql")
+        url = stack.enter_context(PostgreSQL()).url if on_postgresql else None
+        api, folder = stack.enter_context(BotApi()), tmp_path_factory.mktemp("shared")
+        program = stack.enter_context(Program(api, folder, database_url=url))
         program.start()
         yield program
 

@@ -1,6 +1,10 @@
+import pytest
+
 from tests.e2e.program import Program
 from tests.e2e.scenario import play_a_check_through_crashes
 from tests.e2e.tables import CHECK, DIE, data_of, free_rolls, open_game, results, with_button
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_check_survives_a_kill_between_every_two_steps(own_program: Program) -> None:

@@ -14,6 +14,8 @@ from tests.e2e.program import Program, eventually, free_port
 from tests.e2e.tables import Game, free_rolls, having, open_game
 from tests.telegram.bot_api import BotApi, Raw
 
+pytestmark = pytest.mark.slow
+
 METRICS_TOKEN = "only-for-the-scraper"
 BEARER = {"Authorization": f"Bearer {METRICS_TOKEN}"}
 

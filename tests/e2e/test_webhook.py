@@ -12,6 +12,8 @@ from tests.e2e.tables import CHECK, DIE, Game, free_rolls, open_game, results
 from tests.telegram.bot_api import BotApi
 from tests.telegram.fake.pushing import SECRET_HEADER
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def shared_program(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Program]:

@@ -76,6 +76,7 @@ def as_read(table, format):
 
 
 @pytest.mark.parametrize(("system", "language"), [("four-suits", "en"), ("deadlands", "es")])
+@pytest.mark.slow
 def test_a_name_is_letter_for_letter_wherever_a_plain_one_would_be(new_table, system, language):
     name, plain, odd = f"{ODD} {{name}} %s \\1 `ñ`🤠", new_table(), new_table()
     expected = play(plain, system, PLAIN, language)

@@ -128,6 +128,7 @@ def all_that_a_player_gets(table, target):
     return re.sub("[0-9a-f]{64}", "a fingerprint", got)
 
 
+@pytest.mark.slow
 def test_nothing_that_a_player_gets_depends_on_a_hidden_target_but_the_outcome(new_table):
     nine = all_that_a_player_gets(new_table(), 9)
     assert nine.count("The rope") > 5

@@ -115,6 +115,7 @@ def test_a_copy_there_and_back_keeps_every_row_and_reuses_no_id(site, played, si
     back.assert_plays_on()
 
 
+@pytest.mark.slow
 def test_backups_of_a_running_bot_are_consistent_and_rotate(site, site_at, tmp_path):
     settings = {"PBP_BACKUP_DIR": "auto", "PBP_BACKUP_EVERY": "1s", "PBP_BACKUP_KEEP": "2"}
     Path("auto").mkdir()
@@ -140,6 +141,7 @@ def test_backups_of_a_running_bot_are_consistent_and_rotate(site, site_at, tmp_p
         assert db.execute("SELECT name FROM games").fetchall() == [("Tombstone",)]
 
 
+@pytest.mark.slow
 def test_a_restart_adds_no_backup_and_a_failed_one_stops_nothing(tmp_path):
     (blocked := tmp_path / "auto").touch()
     with BotApi() as api, Program(api, tmp_path, settings={"PBP_BACKUP_DIR": "auto"}) as bot:
