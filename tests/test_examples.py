@@ -36,7 +36,7 @@ STORIES = {
             "Herida grave",
             "iván ha vuelto",
             "Las heridas de La Güera quedan atendidas",
-            "Padre Anselmo ya no tiene: Fiebre",
+            "Padre Anselmo pierde el estado «Fiebre»",
             "La Güera mejora: 🟩🟩🟩🟩 Sana",
             "Gana Padre Anselmo",
         ],
