@@ -110,6 +110,8 @@ class Command:
     """Whatever it answers goes to the sender in private."""
     otherwise: Text | None = None
     """For a director's command, what a player who types it probably wants."""
+    yielded: frozenset[str] = frozenset()
+    """Spellings that are a rule system's in this game."""
 
     @property
     def id(self) -> str:
@@ -118,7 +120,7 @@ class Command:
     @cached_property
     def spellings(self) -> frozenset[str]:
         """Folded, in every language."""
-        return frozenset(map(fold, every_spelling(self.names)))
+        return frozenset(map(fold, every_spelling(self.names))) - self.yielded
 
 
 def command(

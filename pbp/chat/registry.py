@@ -1,6 +1,7 @@
 """Every command of a game: the core's, and its rule system's."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from types import ModuleType
 
@@ -32,7 +33,9 @@ from pbp.chat.commands import (
     undo,
     waiting,
 )
+from pbp.chat.language import languages, plain
 from pbp.chat.rule_system import RuleSystem
+from pbp.game.words import fold
 
 _MODULES: tuple[ModuleType, ...] = (
     checks,
@@ -70,10 +73,18 @@ def commands(systems: Iterable[RuleSystem]) -> Sequence[Command]:
 
 @cache
 def _commands(systems: tuple[RuleSystem, ...]) -> Sequence[Command]:
-    """In its own games a rule system keeps its names, even one that the core takes later."""
+    """In its own games a rule system keeps its names, even one that the core takes later.
+
+    A command of the core does without an alias, and is left out if it loses its main name.
+    """
     theirs = [declared for system in systems for declared in system.commands]
-    taken = {name for declared in theirs for name in declared.spellings if len(systems) == 1}
-    return (*(one for one in _CORE if taken.isdisjoint(one.spellings)), *theirs)
+    taken = frozenset(name for one in theirs for name in one.spellings if len(systems) == 1)
+    ours = [
+        replace(one, yielded=taken) if taken & one.spellings else one
+        for one in _CORE
+        if taken.isdisjoint(fold(plain(one.names, language)) for language in languages())
+    ]
+    return (*ours, *theirs)
 
 
 def commands_in(module: ModuleType) -> Iterator[Command]:

@@ -61,7 +61,8 @@ def is_secret(post: Post) -> bool:
 
 def _undone(undone: Undone, scene: Scene) -> Post:
     first = first_post(undone.facts, scene)
-    audience = scene.directors(secret=True) if is_secret(first) else Place.TABLE
+    unseen = is_secret(first) or first.backstage
+    audience = scene.directors(secret=is_secret(first)) if unseen else Place.TABLE
     told = (post for fact in undone.facts for post in posts_of(fact, scene))
     others = [one.headline for one in told if one.to == first.to and (one.result or one.follows)]
     others = [one for one in others if one != first.headline]

@@ -9,17 +9,19 @@ from pathlib import Path
 from sqlalchemy import URL
 
 from pbp.chat.language import plain
+from pbp.cli.environment import read_settings
 from pbp.cli.main import Failure
-from pbp.cli.settings import configured_url, data_folder, read_settings, value_of
+from pbp.cli.settings import configured_url, data_folder, expanded
 from pbp.cli.storage import explaining, reading
 from pbp.game.text import _
 from pbp.store.backups import write_backup
 from pbp.store.inspecting import file_of
+from pbp_adapters.settings import value_of
 
 BACKUP_DIR = "PBP_BACKUP_DIR"
 STAMP = "%Y%m%d-%H%M%S-%f"
 
-_NEXT_STEP = _("No backup was made. Check the folder's permissions and space, and run pbp doctor.")
+_NEXT_STEP = _("No backup was made. Run pbp doctor, and check that the folder can be written.")
 
 
 def main(arguments: Namespace, language: str) -> None:
@@ -36,7 +38,8 @@ def main(arguments: Namespace, language: str) -> None:
 
 
 def backup_folder(settings: Mapping[str, str]) -> Path:
-    return Path(value_of(settings, BACKUP_DIR) or data_folder() / "backups").expanduser()
+    given = value_of(settings, BACKUP_DIR)
+    return expanded(given) if given else data_folder() / "backups"
 
 
 def new_name(folder: Path, kind: str) -> Path:

@@ -2,21 +2,27 @@
 
 from argparse import Namespace
 
-from sqlalchemy import URL
-
 from pbp.chat.language import plain
+from pbp.cli.environment import read_settings
+from pbp.cli.main import Failure
 from pbp.cli.replacing import ensure_distinct, fill
-from pbp.cli.settings import configured_url, database_url, read_settings
-from pbp.cli.storage import ensure_idle, explaining, named, reading
+from pbp.cli.settings import configured_url, given_url
+from pbp.cli.storage import ensure_idle, explaining, named, reading, unsound
 from pbp.game.text import _
+from pbp.store.backups import is_intact
+from pbp.store.inspecting import file_of
+
+_NEXT_STEP = _("Nothing was copied. Check that each database exists and that its user owns it.")
 
 
 def main(arguments: Namespace, language: str) -> None:
     settings = read_settings()
-    source = _url(arguments.source, "source") if arguments.source else configured_url(settings)
-    target = _url(arguments.target, "target")
-    with explaining(_("Nothing was copied. Check both addresses, and that the databases exist.")):
+    source = given_url(arguments.source, "source") if arguments.source else configured_url(settings)
+    target = given_url(arguments.target, "target")
+    with explaining(_NEXT_STEP):
         ensure_distinct(source, target)
+        if (file := file_of(source)) and file.exists() and not is_intact(file):
+            raise Failure(unsound(file))
         ensure_idle(source)
         with reading(source) as db:
             count = fill(target, db, settings, language, replace=arguments.replace)
@@ -27,9 +33,3 @@ def main(arguments: Namespace, language: str) -> None:
         name=named(target),
     )
     print(plain(done, language))
-
-
-def _url(location: str, argument: str) -> URL:
-    """A mistyped URL must not be taken for a file's name, which would then be printed."""
-    is_url = any(sign in location for sign in (":/", "@", "password="))
-    return database_url(location if is_url else f"sqlite:///{location}", argument)

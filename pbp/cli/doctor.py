@@ -12,9 +12,14 @@ from pbp.chat.language import plain
 from pbp.cli import plugins
 from pbp.cli.backup_schedule import Schedule, made_in, read_schedule
 from pbp.cli.checkup import examine_database
+from pbp.cli.environment import Settings, read_settings
+from pbp.cli.http import read_address, read_metrics_token
+from pbp.cli.logs import read_format
 from pbp.cli.main import Failure
-from pbp.cli.settings import read_settings
+from pbp.cli.settings import read_policy
+from pbp.cli.storage import FAULTS, cause_of, unsound
 from pbp.game.text import _
+from pbp.store.backups import is_sound
 
 _LABELS = {"ok": _("ok"), "warning": _("warning"), "failed": _("FAILED")}
 _PATIENCE = 60
@@ -28,6 +33,7 @@ def main(arguments: Namespace, language: str) -> None:
         examine_database(settings),
         _backups(settings, language),
         _platforms(adapters, unusable),
+        _other_settings(settings),
     ):
         line = f"{plain(_LABELS[finding.verdict], language):<8} {plain(finding.text, language)}"
         for secret in reversed(secrets):
@@ -38,6 +44,16 @@ def main(arguments: Namespace, language: str) -> None:
         raise Failure(_.plural("{count} check failed.", "{count} checks failed.", failures))
 
 
+def _other_settings(settings: Settings) -> Iterator[Finding]:
+    """Last, when every setting that counts has been asked for."""
+    for read in (read_policy, read_format, read_address, read_metrics_token):
+        try:
+            read(settings)
+        except BadSetting as bad:
+            yield Finding("failed", bad.reason)
+    yield from (Finding("warning", warning) for warning in settings.unread())
+
+
 def _backups(settings: Mapping[str, str], language: str) -> Iterator[Finding]:
     try:
         schedule = read_schedule(settings, language)
@@ -46,8 +62,12 @@ def _backups(settings: Mapping[str, str], language: str) -> Iterator[Finding]:
         return
     if schedule is None:
         yield Finding("warning", _("No backups are scheduled. Set PBP_BACKUP_DIR."))
-    else:
+        return
+    try:
         yield _schedule(schedule)
+    except FAULTS as error:
+        text = _("Cannot read {path}: {cause}", path=str(schedule.folder), cause=cause_of(error))
+        yield Finding("failed", text)
 
 
 def _schedule(schedule: Schedule) -> Finding:
@@ -56,8 +76,12 @@ def _schedule(schedule: Schedule) -> Finding:
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         text = _("Backups cannot be written in {path}. Check PBP_BACKUP_DIR.", path=path)
         return Finding("failed", text)
-    newest = max(made_in(folder), default=None)
-    if newest and datetime.now(UTC) - newest > 2 * schedule.every:
+    if not (made := made_in(folder)):
+        text = _("There is no backup in {path} yet. pbp run makes one as it starts.", path=path)
+        return Finding("warning", text)
+    if not is_sound(made[newest := max(made)]):
+        return Finding("failed", unsound(made[newest]))
+    if datetime.now(UTC) - newest > 2 * schedule.every:
         text = _(
             "The newest backup in {path} is from {date}. If pbp run is running, see its log.",
             path=path,
@@ -70,6 +94,8 @@ def _schedule(schedule: Schedule) -> Finding:
 def _platforms(adapters: list[Adapter], unusable: list[BadSetting]) -> Iterator[Finding]:
     if not adapters and not unusable:
         yield Finding("warning", _("No chat platform is set up. Set PBP_TELEGRAM_TOKEN."))
+    elif not unusable and all(adapter.unasked for adapter in adapters):
+        yield Finding("ok", _("Only the web table is on. For Telegram, set PBP_TELEGRAM_TOKEN."))
     for bad in unusable:
         yield Finding("failed", bad.reason)
     for adapter in adapters:
@@ -87,4 +113,4 @@ def _platforms(adapters: list[Adapter], unusable: list[BadSetting]) -> Iterator[
             )
             findings = [Finding("failed", text)]
         untried = _("The settings of {name} are well formed. It was not contacted.", name=name)
-        yield from findings or [Finding("ok", untried)]
+        yield from findings or [Finding("ok", untried)] * (not adapter.unasked)

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from contextlib import closing
 from functools import partial
 
 from sqlalchemy import Connection
@@ -11,14 +10,14 @@ from pbp.archive.exporting import export
 from pbp.archive.snapshot import Pages, Snapshot, snapshot_of
 from pbp.cli import plugins
 from pbp.cli.main import Failure
-from pbp.cli.settings import configured_database, read_settings
+from pbp.cli.storage import stored_games
 from pbp.game.state import State
 from pbp.game.text import _
 from pbp.store import games
 
 
 def main(arguments: Namespace, language: str) -> None:
-    with closing(configured_database(read_settings())) as database:
+    with stored_games() as database:
         snapshot = database.run_blocking(partial(_snapshot, arguments.id))
         pages = Pages(database.run_blocking, _progress)
         export(snapshot, arguments.format, pages, sys.stdout.buffer, snapshot.state.game.language)

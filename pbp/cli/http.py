@@ -20,11 +20,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pbp.api.adapter import BadSetting
 from pbp.api.lobby import LOOPBACK, Site
-from pbp.cli.settings import value_of
 from pbp.game.text import _
 from pbp.service import metrics
 from pbp.service.engine import Engine
 from pbp.store import outbox
+from pbp_adapters.settings import value_of
 
 HOST, PORT, PUBLIC_URL, METRICS_TOKEN = (
     "PBP_HTTP_HOST",
@@ -44,7 +44,8 @@ class PortTaken(BadSetting):
     """The default port, which nobody asked for."""
 
 
-def listen(settings: Mapping[str, str]) -> Listening:
+def read_address(settings: Mapping[str, str]) -> tuple[str, str, str]:
+    """The host, the port and the public URL."""
     host, port = value_of(settings, HOST) or "127.0.0.1", value_of(settings, PORT) or "8000"
     public = value_of(settings, PUBLIC_URL).rstrip("/")
     if not re.fullmatch("[0-9]{1,5}", port) or int(port) > 65535:
@@ -53,6 +54,15 @@ def listen(settings: Mapping[str, str]) -> Listening:
         raise BadSetting(
             _("{setting} must look like https://example.org, with no path.", setting=PUBLIC_URL)
         )
+    return host, port, public
+
+
+def read_metrics_token(settings: Mapping[str, str]) -> str:
+    return value_of(settings, METRICS_TOKEN)
+
+
+def listen(settings: Mapping[str, str]) -> Listening:
+    host, port, public = read_address(settings)
     try:
         family, _kind, _protocol, _name, address = socket.getaddrinfo(
             host.strip("[]"), int(port), type=socket.SOCK_STREAM

@@ -1,20 +1,19 @@
 """`pbp import`."""
 
 from argparse import Namespace
-from contextlib import closing
 from datetime import UTC, datetime
 
 from pbp.archive.importing import restore
 from pbp.chat.language import plain
 from pbp.cli import plugins
 from pbp.cli.files import failing, read_archive
-from pbp.cli.settings import configured_database, read_settings
+from pbp.cli.storage import stored_games
 from pbp.game.text import _
 
 
 def main(arguments: Namespace, language: str) -> None:
     archive, systems = read_archive(arguments.file), plugins.rule_systems()
-    with closing(configured_database(read_settings())) as database, failing():
+    with stored_games() as database, failing():
         id, code = database.run_blocking(
             lambda db: restore(db, archive, systems, datetime.now(UTC))
         )

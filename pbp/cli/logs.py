@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
 from pbp.api.adapter import BadSetting
-from pbp.cli.settings import value_of
 from pbp.game.text import _
+from pbp_adapters.settings import value_of
 
 LOG_FORMAT = "PBP_LOG_FORMAT"
 
@@ -44,14 +44,16 @@ class Structured(Redacting):
         return json.dumps(line, ensure_ascii=False)
 
 
-def start_logging(secrets: Iterable[str], settings: Mapping[str, str]) -> None:
-    formatter = {"text": Redacting, "json": Structured}.get(
-        value_of(settings, LOG_FORMAT).lower() or "text"
-    )
-    if formatter is None:
+def read_format(settings: Mapping[str, str]) -> type[Redacting]:
+    name = value_of(settings, LOG_FORMAT).lower() or "text"
+    if name not in ("text", "json"):
         raise BadSetting(_("{setting} must be text or json.", setting=LOG_FORMAT))
+    return Structured if name == "json" else Redacting
+
+
+def start_logging(secrets: Iterable[str], settings: Mapping[str, str]) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(formatter(secrets))
+    handler.setFormatter(read_format(settings)(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     for ours in ("pbp", "pbp_adapters"):

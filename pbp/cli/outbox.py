@@ -10,8 +10,9 @@ from functools import partial
 from sqlalchemy import URL, Connection
 
 from pbp.chat.language import plain
+from pbp.cli.environment import read_settings
 from pbp.cli.main import Failure
-from pbp.cli.settings import configured_url, read_settings
+from pbp.cli.settings import configured_url
 from pbp.cli.storage import explaining, reading
 from pbp.game.text import _
 from pbp.service.outputs.mail import unpack

@@ -15,9 +15,10 @@ from pbp.cli import plugins
 from pbp.cli.files import opened
 from pbp.cli.main import Failure
 from pbp.cli.script import Line, Press, Say, parse_line
-from pbp.cli.settings import open_database
+from pbp.cli.settings import given_url, open_url
 from pbp.cli.stage import Stage
 from pbp.game.text import Refusal, _
+from pbp.store.leadership import alone_on
 from pbp_adapters.terminal import TerminalAdapter, render
 
 LONGEST_SCRIPT = 10_000_000
@@ -45,8 +46,8 @@ def main(arguments: Namespace, language: str) -> None:
 def staged(db: str | None, language: str | None, start: datetime | None = None) -> Iterator[Stage]:
     with ExitStack() as stack:
         db = db or str(Path(stack.enter_context(TemporaryDirectory())) / "play.sqlite3")
-        url = db if "://" in db else f"sqlite:///{db}"
-        database = stack.enter_context(closing(open_database(url, "--db")))
+        stack.enter_context(alone_on(url := given_url(db, "--db")))
+        database = stack.enter_context(closing(open_url(url, "--db")))
         stage = Stage(database, plugins.rule_systems(), TerminalAdapter(language), start)
         yield stack.enter_context(closing(stage))
 

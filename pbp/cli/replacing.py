@@ -5,22 +5,22 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import URL, Connection, func, select
+from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError
 
 from pbp.chat.language import plain
 from pbp.cli.backup import STAMP, backup_folder, new_name
 from pbp.cli.main import Failure
 from pbp.cli.settings import ensure_file
-from pbp.cli.storage import ensure_idle, named, reading
+from pbp.cli.storage import ensure_idle, explaining, named, reading
 from pbp.game.text import _
+from pbp.store import games
 from pbp.store.backups import write_backup
 from pbp.store.copying import copy_into
 from pbp.store.database import is_corruption
 from pbp.store.inspecting import damage, file_of, snapshot, url_of
 from pbp.store.leadership import alone_on
 from pbp.store.migrate import Age, age_of, migrate
-from pbp.store.schema import games
 
 
 def ensure_distinct(source: URL, target: URL) -> None:
@@ -39,11 +39,11 @@ def fill(
         if (file := file_of(target)) and _is_damaged(target):
             aside: Path | None = _take_the_place_of(file.resolve(), source, replace=replace)
         else:
-            aside = _keep_a_copy(target, backup_folder(settings), replace=replace)
+            aside = _keep_a_copy(target, source, backup_folder(settings), replace=replace)
             _write(target, source)
     if aside:
         print(plain(_("Kept the earlier database as {path}", path=str(aside)), language))
-    return _games(source)
+    return games.count(source)
 
 
 def _write(target: URL, source: Connection) -> None:
@@ -68,13 +68,20 @@ def _take_the_place_of(damaged: Path, source: Connection, *, replace: bool) -> P
     return aside
 
 
-def _keep_a_copy(url: URL, folder: Path, *, replace: bool) -> Path | None:
+def _keep_a_copy(url: URL, source: Connection, folder: Path, *, replace: bool) -> Path | None:
     with snapshot(url) as db:
         if age_of(db) is Age.BLANK:
             return None
     with reading(url, older=bool(file_of(url))) as db:
-        if not _games(db):
+        if not games.count(db):
             return None
+        if not games.count(source):
+            raise Failure(
+                _(
+                    "The source has no games, so {name} was left as it is. Try another.",
+                    name=named(url),
+                )
+            )
         if not replace:
             raise Failure(
                 _(
@@ -82,12 +89,9 @@ def _keep_a_copy(url: URL, folder: Path, *, replace: bool) -> Path | None:
                     name=named(url),
                 )
             )
-        write_backup(db, path := new_name(folder, "pbp-replaced"))
+        with explaining(_("No copy could be kept, so nothing was replaced. Check PBP_BACKUP_DIR.")):
+            write_backup(db, path := new_name(folder, "pbp-replaced"))
         return path
-
-
-def _games(db: Connection) -> int:
-    return db.scalar(select(func.count()).select_from(games)) or 0
 
 
 def _is_damaged(url: URL) -> bool:

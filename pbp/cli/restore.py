@@ -7,17 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError
 
 from pbp.chat.language import plain
+from pbp.cli.environment import read_settings
 from pbp.cli.main import Failure
 from pbp.cli.replacing import ensure_distinct, fill
-from pbp.cli.settings import configured_url, read_settings
-from pbp.cli.storage import explaining, named, reading
-from pbp.game.text import _
-from pbp.store.backups import is_intact, write_sqlite
-from pbp.store.database import is_corruption
-from pbp.store.inspecting import damage, snapshot, url_of
+from pbp.cli.settings import configured_url
+from pbp.cli.storage import explaining, named, reading, unsound
+from pbp.game.text import _, lines
+from pbp.store.backups import is_sound, write_sqlite
+from pbp.store.inspecting import snapshot, url_of
 from pbp.store.migrate import Age, age_of, migrate
 
 
@@ -26,10 +25,10 @@ def main(arguments: Namespace, language: str) -> None:
     target, file = configured_url(settings), Path(arguments.file)
     with explaining(_("Nothing was restored. Check the file's name and PBP_DATABASE_URL.")):
         ensure_distinct(url_of(file), target)
-        if not _is_sound(file):
-            raise Failure(
-                _("{path} is damaged, or is no backup of pbp. Try another.", path=str(file))
-            )
+        if not file.is_file():
+            raise Failure(_("There is no file {path}. Check its name.", path=str(file)))
+        if not is_sound(file):
+            raise Failure(unsound(file))
         with _up_to_date(file) as source:
             count = fill(target, source, settings, language, replace=arguments.replace)
     done = _.plural(
@@ -38,19 +37,11 @@ def main(arguments: Namespace, language: str) -> None:
         count,
         name=named(target),
     )
-    print(plain(done, language))
-
-
-def _is_sound(file: Path) -> bool:
-    if not is_intact(file):
-        return False
-    try:
-        with snapshot(url_of(file)) as db:
-            return damage(db) is None and age_of(db) is not Age.BLANK
-    except DBAPIError as error:
-        if is_corruption(error):
-            return False
-        raise
+    dice = _(
+        "Any rolls made since the backup would come up again. "
+        "To get new dice, each director can reveal both seeds with /fair."
+    )
+    print(plain(lines(done, dice), language))
 
 
 @contextmanager

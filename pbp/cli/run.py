@@ -16,20 +16,17 @@ from pbp.api.lobby import Site
 from pbp.chat.language import plain
 from pbp.cli import http, plugins
 from pbp.cli.backup_schedule import keep_backing_up, read_schedule
+from pbp.cli.environment import read_settings
 from pbp.cli.logs import start_logging
-from pbp.cli.settings import (
-    configured_database,
-    configured_url,
-    read_policy,
-    read_settings,
-    value_of,
-)
+from pbp.cli.settings import configured_database, configured_url, read_policy
+from pbp.cli.storage import named
 from pbp.game.text import _, spaced
 from pbp.service.engine import Engine
 from pbp.service.news import news_from_others
 from pbp.service.port import Port
 from pbp.service.work import Entrance
-from pbp.store import leadership
+from pbp.store import games, leadership
+from pbp_adapters.settings import value_of
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +45,7 @@ def main(arguments: Namespace, language: str) -> None:
         raise BadSetting(spaced(*(bad.reason for bad in unusable)))
     if not adapters:
         raise BadSetting(_("Every platform is off. Set PBP_TELEGRAM_TOKEN, or turn PBP_WEB on."))
-    policy, token = read_policy(settings), value_of(settings, http.METRICS_TOKEN)
+    policy, token = read_policy(settings), http.read_metrics_token(settings)
     start_logging([token, *(secret for one in adapters for secret in one.secrets())], settings)
     report = partial(_report, language)
     alone = leadership.alone_on(configured_url(settings))
@@ -62,7 +59,11 @@ def main(arguments: Namespace, language: str) -> None:
             adapters, unusable = asked_for, [*unusable, taken]
         for bad in unusable:
             report(bad)
-        duties: list[_Service] = [partial(engine.serve, adapters, report)]
+        warnings = [plain(warning, language) for warning in settings.unread()]
+        duties: list[_Service] = [
+            partial(engine.serve, adapters, report),
+            partial(_introduce, engine, named(database.url), warnings),
+        ]
         if backups is not None:
             duties.append(partial(keep_backing_up, backups))
         lead = partial(_together, duties)
@@ -88,6 +89,14 @@ def router_for(engine: Engine, adapters: Sequence[Adapter], site: Site, token: s
         if adapter.entrance:
             engine.entrance = Entrance(adapter.name, site.url + adapter.entrance)
     return http.Router(engine, apps, token)
+
+
+async def _introduce(engine: Engine, database: str, warnings: Sequence[str]) -> None:
+    """Only once a platform is ready, so that a bad setting is all that a failed start says."""
+    await engine.one_is_ready.wait()
+    log.info("%s has %d games", database, await engine.transact(lambda work: games.count(work.db)))
+    for warning in warnings:
+        log.warning("%s", warning)
 
 
 def _hear(engine: Engine, notice: str | None) -> None:

@@ -1,43 +1,24 @@
 """The operator's settings, and the database that they name."""
 
-import io
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from dotenv import dotenv_values
 from platformdirs import user_data_path
 from sqlalchemy import URL
 from sqlalchemy.exc import DBAPIError
 
 from pbp.api import BadSetting
-from pbp.chat.typed import decode_file
 from pbp.game.text import Phrase, Refusal, _
 from pbp.service.work import Policy
-from pbp.store.database import Database, parse_url
+from pbp.store.database import Database, is_corruption, parse_url
+from pbp.store.inspecting import url_of
 from pbp.store.migrate import migrate
+from pbp_adapters.settings import value_of
 
 DATABASE_URL = "PBP_DATABASE_URL"
 FOUNDERS, PERSON_RATE = "PBP_GAME_STARTERS", "PBP_PERSON_RATE_LIMIT"
-
-
-def read_settings() -> dict[str, str]:
-    """The environment, over a `.env` file in the current folder."""
-    path, from_file = Path(".env"), {}
-    if path.is_file():
-        try:
-            from_file = dotenv_values(stream=io.StringIO(decode_file(path.read_bytes())))
-        except OSError as error:
-            raise BadSetting(
-                _("Cannot read {path}: {cause}", path=str(path), cause=str(error.strerror))
-            ) from None
-    return {**{key.upper(): value or "" for key, value in from_file.items()}, **os.environ}
-
-
-def value_of(settings: Mapping[str, str], name: str) -> str:
-    """Without the quotes that Docker's --env-file keeps."""
-    return settings.get(name, "").strip().strip("\"'").strip()
 
 
 def read_policy(settings: Mapping[str, str]) -> Policy:
@@ -82,19 +63,33 @@ def database_url(location: str, setting: str) -> URL:
     ):
         raise BadSetting(
             _(
-                "{setting} must look like sqlite:///path/to/pbp.sqlite3 "
+                "{setting} must look like sqlite:///relative/path, sqlite:////absolute/path "
                 "or postgresql://user:password@host/database.",
                 setting=setting,
             )
         )
     if url.drivername == "sqlite":
-        return url.set(database=str(Path(url.database or "").expanduser()))
+        return url.set(database=str(expanded(url.database or "")))
     return url
+
+
+def expanded(path: str) -> Path:
+    """With `~` and `$HOME` as a shell would read them, which no `.env` file does."""
+    return Path(os.path.expandvars(path)).expanduser()
+
+
+def given_url(location: str, argument: str) -> URL:
+    """A file or a URL. A mistyped URL is not taken for a file's name, which would be printed."""
+    is_url = re.search(r"\w\w:/|:.*@|password=", location)
+    return database_url(location, argument) if is_url else url_of(Path(location).expanduser())
 
 
 def open_database(location: str, setting: str) -> Database:
     """Migrates it first. `setting` is what to blame if that fails."""
-    url = database_url(location, setting)
+    return open_url(database_url(location, setting), setting)
+
+
+def open_url(url: URL, setting: str) -> Database:
     cause: Phrase
     try:
         ensure_file(url)
@@ -104,6 +99,8 @@ def open_database(location: str, setting: str) -> Database:
         cause = f"{error.strerror}: {error.filename}"
     except DBAPIError as error:
         cause = " ".join(str(error.orig).split())
+        if is_corruption(error):
+            cause = _("{cause}. Run pbp doctor.", cause=cause)
     except Refusal as refusal:
         cause = refusal.reason
     raise BadSetting(

@@ -2,13 +2,17 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError
 
+from pbp.cli.environment import read_settings
 from pbp.cli.main import Failure
+from pbp.cli.settings import configured_database
 from pbp.game.text import Phrase, Refusal, _
+from pbp.store.database import Database
 from pbp.store.inspecting import file_of, in_use, snapshot
 from pbp.store.migrate import Age, age_of
 
@@ -18,7 +22,7 @@ FAULTS = (OSError, DBAPIError, sqlite3.Error)
 def named(url: URL) -> str:
     """With no password, which may also be among a URL's options."""
     bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
-    return str(file_of(url) or bare)
+    return str(file.absolute() if (file := file_of(url)) else bare)
 
 
 def cause_of(error: BaseException) -> str:
@@ -34,9 +38,7 @@ def explaining(next_step: Phrase) -> Iterator[None]:
     try:
         yield
     except FAULTS as error:
-        raise Failure(
-            _("That failed ({cause}). {next_step}", cause=cause_of(error), next_step=next_step)
-        ) from None
+        raise Failure(_failed(error, next_step)) from None
     except Refusal as refusal:
         raise Failure(refusal.reason) from None
 
@@ -61,6 +63,16 @@ def reading(url: URL, *, older: bool = False) -> Iterator[Connection]:
         yield db
 
 
+@contextmanager
+def stored_games() -> Iterator[Database]:
+    """The configured database, migrated."""
+    with closing(configured_database(read_settings())) as database:
+        try:
+            yield database
+        except DBAPIError as error:
+            raise Failure(_failed(error, _("Run pbp doctor."))) from None
+
+
 def ensure_idle(url: URL) -> None:
     if in_use(url):
         raise Failure(
@@ -71,8 +83,16 @@ def ensure_idle(url: URL) -> None:
         )
 
 
+def unsound(file: Path) -> Phrase:
+    return _("{path} is damaged, or is no backup of pbp. Try another.", path=str(file))
+
+
 def _blank(url: URL) -> Phrase:
     return _(
         "There is no pbp database at {name}. Check the address, or start one with pbp run.",
         name=named(url),
     )
+
+
+def _failed(error: BaseException, next_step: Phrase) -> Phrase:
+    return _("That failed ({cause}). {next_step}", cause=cause_of(error), next_step=next_step)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import pkgutil
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar
 
 import msgspec
+
+from pbp import game
 
 T = TypeVar("T")
 
@@ -112,7 +116,11 @@ def _upgraded(value: Any) -> Any:
         return list(map(_upgraded, value))
     if isinstance(value, dict):
         value = {key: _upgraded(part) for key, part in value.items()}
-        while convert := _UPGRADES.get(value.get("$", "")):
+        passed = set()
+        while convert := _UPGRADES.get(tag := value.get("$", "")):
+            if tag in passed:
+                raise TypeError(f'the upgrade of {tag} must put a later tag in "$"')
+            passed.add(tag)
             value = convert(value)
     return value
 
@@ -126,6 +134,9 @@ def _revive(_annotation: type, fields: Any) -> Record:
 
 
 def _index_tags() -> None:
+    """A program that only reads a log may not have imported the modules that wrote it."""
+    for module in pkgutil.walk_packages(game.__path__, f"{game.__name__}."):
+        import_module(module.name)
     for kind in _descendants(Record):
         tag = kind.__struct_config__.tag
         if "/" in str(tag) and _BY_TAG.setdefault(tag, kind) is not kind:

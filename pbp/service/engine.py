@@ -27,7 +27,7 @@ from pbp.service.timers import clockwork
 from pbp.service.timers.waking import Waker
 from pbp.service.work import Entrance, Policy, Work
 from pbp.store.address import Lane
-from pbp.store.database import Database, is_fault, is_race
+from pbp.store.database import Database, is_corruption, is_fault, is_race
 
 log = logging.getLogger(__name__)
 
@@ -63,8 +63,10 @@ class Engine:
         self.intake = Intake(
             partial(self.transact_all, urgent=True), self.policy, together=database.groups_commits
         )
+        self._adapters: Sequence[Adapter] = ()
+        self._last_beat: datetime | None = None
         self._couriers: dict[str, Courier] = {}
-        self._one_is_ready = asyncio.Event()
+        self.one_is_ready = asyncio.Event()
 
     async def serve(self, adapters: Sequence[Adapter], report: Report) -> None:
         """Leads: wakes timers, delivers and listens.
@@ -89,14 +91,8 @@ class Engine:
 
     async def recover(self, adapters: Sequence[Adapter]) -> None:
         """Makes up for the time since the engine last ran."""
-
-        def make_up(work: Work) -> None:
-            outage = clockwork.recover(work)
-            for adapter in adapters:
-                if adapter.keeps_input and outage > adapter.keeps_input:
-                    clockwork.warn_of_gap(work, adapter.name, adapter.keeps_input)
-
-        await self.transact(make_up)
+        self._adapters = adapters
+        await self.transact(partial(clockwork.recover, adapters=adapters))
 
     async def attach(self, adapter: Adapter) -> Port:
         """Connects an adapter and starts delivering through it."""
@@ -126,19 +122,23 @@ class Engine:
         They are urgent if someone is waiting for them, and so are the messages that they write.
         """
 
-        def run(db: Connection) -> tuple[list[T], News, Script]:
-            results, news, script = [], News(), self.script
+        def run(db: Connection) -> tuple[list[T], News, Script, datetime | None]:
+            results, news, script, beat = [], News(), self.script, self._last_beat
             for job in jobs:
                 work = Work(db, self._clock(), self.systems, script, self.entrance, self.policy)
+                if self.leading and not (beat and abs(work.now - beat) < clockwork.BETWEEN_BEATS):
+                    clockwork.keep_time(work, self._adapters)
+                    beat = work.now
                 results.append(job(work))
                 news, script = news.with_that_of(work), work.script
             news.announce(db, leading=self.leading)
-            return results, news, script
+            return results, news, script, beat
 
         pause, races = FIRST_RETRY, 0
         while True:
             try:
-                results, news, self.script = await self._database.run(run, urgent=urgent)
+                done = await self._database.run(run, urgent=urgent)
+                results, news, self.script, self._last_beat = done
                 break
             except Exception as fault:
                 if is_race(fault) and (races := races + 1) <= _RACES:
@@ -147,7 +147,8 @@ class Engine:
                     raise
                 metrics.FAULTS.inc()
                 cause = " ".join(str(getattr(fault, "orig", fault)).partition("\n")[0].split())
-                log.warning("database fault (%s); trying again in %g s", cause, pause)
+                advice = ". Run pbp doctor" * is_corruption(fault)
+                log.warning("database fault (%s); trying again in %g s%s", cause, pause, advice)
                 self.stalled += 1
                 try:
                     await asyncio.sleep(pause)
@@ -182,10 +183,10 @@ class Engine:
         """One that nobody asked for goes last, so that a refused token is all that is said."""
         with suppress(TimeoutError):
             if adapter.unasked and not only_unasked:
-                await asyncio.wait_for(self._one_is_ready.wait(), _HEAD_START_SECONDS)
+                await asyncio.wait_for(self.one_is_ready.wait(), _HEAD_START_SECONDS)
         try:
             port = await self.attach(adapter)
-            self._one_is_ready.set()
+            self.one_is_ready.set()
             log.info("%s is ready", adapter.name)
             await adapter.listen(port)
         finally:

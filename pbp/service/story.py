@@ -50,7 +50,6 @@ def record_told(
         kind = (
             EntryKind.SCENE if post.heading else EntryKind.RESULT if post.result else EntryKind.TOLD
         )
-        text = post.headline if post.brief else text
         runs = tuple((run.text, run.style) for run in translate(text, language, nameless=True))
         offers = tuple(
             (
@@ -125,7 +124,7 @@ class StoryDesk:
     def whisper(self, member: int, text: Phrase) -> None:
         sitting = self._sitting
         address = sitting.seats[member].person.address
-        reply = Button(_("Reply"), Invoke("whisper", f"#m{self._member}"))
+        reply = Button(_("Reply"), Invoke("whisper", f"#m{self._member}:"))
         note = Note(mail.headed(text, sitting, address), [[reply]])
         message = mail.compose(note, sitting.language_at(address), sitting.id, silent=False)
         mail.post(

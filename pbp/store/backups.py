@@ -10,11 +10,13 @@ from tempfile import TemporaryDirectory
 from typing import IO
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
 
 from pbp.game.text import Refusal, _
 from pbp.store.copying import copy_into
+from pbp.store.database import is_corruption
 from pbp.store.inspecting import damage, snapshot, url_of
-from pbp.store.migrate import migrate
+from pbp.store.migrate import Age, age_of, migrate
 
 UNFINISHED = ".pbp-unfinished-"
 """How the name begins of the folder that a backup is written in."""
@@ -59,6 +61,19 @@ def write_sqlite(source: Connection, path: Path, go_on: Callable[[], None] = lam
         if isinstance(driver, sqlite3.Connection):
             driver.backup(copy, pages=_PAGES, progress=lambda *_counts: go_on())
         copy.execute("PRAGMA journal_mode = DELETE")
+
+
+def is_sound(path: Path) -> bool:
+    """Whether it can be restored."""
+    if not is_intact(path):
+        return False
+    try:
+        with snapshot(url_of(path)) as db:
+            return damage(db) is None and age_of(db) is not Age.BLANK
+    except DBAPIError as error:
+        if is_corruption(error):
+            return False
+        raise
 
 
 def is_intact(path: Path) -> bool:

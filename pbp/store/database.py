@@ -6,10 +6,14 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 from sqlalchemy.pool import StaticPool
+
+from pbp.game.text import Refusal, _
 
 T = TypeVar("T")
 
@@ -83,10 +87,16 @@ def _sqlite(url: URL, foreign_keys: bool) -> Engine:
 
 def _postgresql(url: URL) -> Engine:
     patience = {"connect_timeout": 10, "tcp_user_timeout": 30_000, **_KEEPALIVE}
-    engine = create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args=patience)
+    options = {**patience, "client_encoding": "utf8"}
+    engine = create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args=options)
 
     @event.listens_for(engine, "connect")
     def configure(driver: Any, _record: object) -> None:
+        if driver.info.parameter_status("server_encoding") != "UTF8":
+            driver.close()
+            raise Refusal(
+                _("That database is not in UTF-8. Make one with: createdb -E UTF8 -T template0")
+            )
         driver.execute("; ".join(f"SET tcp_{name} = {value}" for name, value in _KEEPALIVE.items()))
         driver.commit()
 
@@ -96,6 +106,13 @@ def _postgresql(url: URL) -> Engine:
 def _limit_lock_waits(driver: Any, _record: object) -> None:
     driver.execute(f"SET lock_timeout = '{_LOCK_SECONDS}s'")
     driver.commit()
+
+
+def _identity(url: URL) -> int | None:
+    """Of a SQLite file. SQLite goes on writing to one that has been deleted or replaced."""
+    with suppress(OSError):
+        return Path(url.database or "").stat().st_ino if url.drivername == "sqlite" else None
+    return None
 
 
 class _Job(NamedTuple):
@@ -113,6 +130,7 @@ class Database:
             event.listen(self._engine, "connect", _limit_lock_waits)
         self._writer = ThreadPoolExecutor(1, "pbp-database")
         self._jobs: deque[_Job] = deque()
+        self._file = _identity(url)
 
     async def run(self, work: Callable[[Connection], T], *, urgent: bool = False) -> T:
         """Commits if `work` returns, and rolls back if it raises. It may be called again.
@@ -132,6 +150,9 @@ class Database:
         self._engine.dispose()
 
     def _transact(self, work: Callable[[Connection], T]) -> T:
+        if self._file is not None and _identity(self.url) != self._file:
+            gone = OSError("its file has been moved or deleted; put it back, or restore a backup")
+            raise exc.OperationalError(None, None, gone)
         try:
             with self._engine.begin() as connection:
                 return work(connection)

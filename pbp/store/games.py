@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
 from pbp.game.events import Event
 from pbp.game.records import Document, decode, encode
@@ -86,6 +86,10 @@ def at(db: Connection, address: Address) -> GameRow | None:
 
 def in_lane(db: Connection, lane: Lane) -> list[GameRow]:
     return [GameRow(*row) for row in db.execute(_IN_LANE.with_for_update(), lane._asdict())]
+
+
+def count(db: Connection) -> int:
+    return db.scalar(select(func.count()).select_from(games)) or 0
 
 
 def every(db: Connection) -> list[GameRow]:

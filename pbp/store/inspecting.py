@@ -23,6 +23,16 @@ def file_of(url: URL) -> Path | None:
     return Path(url.database or "") if url.drivername == "sqlite" else None
 
 
+def is_absent(url: URL) -> bool:
+    """A SQLite file that is simply not there, rather than out of reach."""
+    try:
+        if file := file_of(url):
+            file.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False
+
+
 def url_of(file: Path) -> URL:
     return URL.create("sqlite", database=str(file))
 

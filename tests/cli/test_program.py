@@ -51,3 +51,24 @@ def test_a_bad_database_setting_is_one_line_and_exit_2(pbp, monkeypatch, url):
     status, _out, err = pbp("games")
     assert (status, err.count("\n")) == (2, 1)
     assert "PBP_DATABASE_URL" in err
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".env.txt", "PBP_DATABASE_URL=sqlite:///mine.db"),
+        (".env", "'PBP_DATABASE_URL=sqlite:///mine.db' \r\n"),
+        (".env", "export PBP_DATABASE_URL=sqlite:///$HOME/mine.db"),
+    ],
+)
+def test_an_env_file_as_windows_or_a_shell_user_writes_it(pbp, name, text):
+    Path(name).write_text(text)
+    assert pbp("games").out == f"There are no games in {Path('mine.db').absolute()}.\n"
+    assert not Path("mine.db").exists()
+
+
+def test_an_env_file_with_an_open_quote_is_refused(pbp):
+    Path(".env").write_text('PBP_WEB=on\n\nPBP_DATABASE_URL="sqlite:///real.db\n')
+    status, _out, err = pbp("games")
+    assert status == 2
+    assert "Line 3 of .env" in err

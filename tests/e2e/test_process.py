@@ -68,3 +68,13 @@ def test_an_error_page_that_quotes_the_token_is_logged_without_it(program: Progr
     ana.private.wait_for("/newgame")
     program.wait_for_log("trying again")
     assert SECRET not in program.log
+
+
+def test_a_token_that_is_revoked_while_polling_ends_the_program(own_program):
+    own_program.start()
+    for method in ("getUpdates", "getMe"):
+        own_program.api.fail(method, 401, times=5)
+    own_program.expect_refusal("Unauthorized")
+    own_program.api.user("Ana").start()
+    assert own_program.wait_for_exit() == 2
+    assert "PBP_TELEGRAM_TOKEN" in own_program.log

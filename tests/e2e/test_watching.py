@@ -136,7 +136,7 @@ def test_a_flooder_is_told_once_and_dropped_while_another_is_served(
 
     served = len(free_rolls(game.table)) - 1
     assert 4 <= served <= 6, "Twice the limit at once, less the two commands that she joined with"
-    assert len(having(game.table, "too many at once")) == 1
+    assert len(having(game.table, "too fast")) == 1
     assert program.query("SELECT id FROM entries WHERE body LIKE '%catches her breath%'")
     throttled = metric(program, "pbp_inputs_total", adapter="telegram", outcome="throttled")
     assert throttled == 60 - served
@@ -145,9 +145,10 @@ def test_a_flooder_is_told_once_and_dropped_while_another_is_served(
 def test_only_those_on_the_list_start_games_and_anyone_plays(own_program: Program) -> None:
     program, api = own_program, own_program.api
     marta, bo, ana = api.user("Marta"), api.user("Bo", username="Big_Bo"), api.user("Ana")
-    program.settings["PBP_GAME_STARTERS"] = f"telegram:{marta.id}, telegram:@big_bo"
+    cy = api.user("Cy", username="cy_gm")
+    program.settings["PBP_GAME_STARTERS"] = f"telegram:{marta.id}, telegram:@big_bo telegram:cy_gm"
     program.start()
-    tables = {who: api.group("Saloon", who, ana) for who in (marta, bo, ana)}
+    tables = {who: api.group("Saloon", who, ana) for who in (marta, bo, cy, ana)}
     for who, table in tables.items():
         table.add_bot(admin=True)
         who.say(table, f"/newgame Game of {who.profile['first_name']}")
@@ -156,7 +157,7 @@ def test_only_those_on_the_list_start_games_and_anyone_plays(own_program: Progra
     assert f"telegram:{ana.id}" in tables[ana].wait_for("Only some people can start games").text
     tables[marta].wait_for("joins as Jane")
     names = [name for (name,) in program.query("SELECT name FROM games ORDER BY id")]
-    assert names == ["Game of Marta", "Game of Bo"]
+    assert names == ["Game of Marta", "Game of Bo", "Game of Cy"]
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,19 @@
 """`pbp run` taking Telegram's updates by webhook."""
 
+import asyncio
 import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from tests.e2e.program import Program, by_webhook, free_port
+from tests.e2e.program import Program, by_webhook, eventually, free_port
 from tests.e2e.tables import CHECK, DIE, Game, free_rolls, open_game, results
 from tests.telegram.bot_api import BotApi
 from tests.telegram.fake.pushing import SECRET_HEADER
+from tests.telegram.harness import QUICK, RecordingHost, adapter_for
 
 pytestmark = pytest.mark.slow
 
@@ -135,3 +138,19 @@ def test_a_webhook_with_no_usable_address_is_a_bad_setting(
     own_program.launch()
     assert own_program.wait_for_exit() == 2
     assert complaint in own_program.log
+
+
+def test_a_webhook_that_another_program_removed_is_set_again(caplog):
+    async def lose_it(api):
+        timing = replace(QUICK, between_webhook_checks=0.01)
+        adapter, host = adapter_for(api, timing, **by_webhook(free_port())), RecordingHost()
+        await adapter.connect(host)
+        ours, api.world.webhook = api.world.webhook, ""
+        listening = asyncio.create_task(adapter.listen(host))
+        await asyncio.to_thread(eventually, lambda: api.world.webhook == ours)
+        listening.cancel()
+        await adapter.close()
+
+    with BotApi() as api:
+        asyncio.run(lose_it(api))
+    assert "changed the webhook" in caplog.text

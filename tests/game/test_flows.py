@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbp.api import Record
+from pbp.api import Access, Domain, Note, Record, command
 from pbp.game.flows import Frame, Prompt
 from pbp.game.records import decode, encode, upgrade
 from tests.support.showdown import Showdown
@@ -80,3 +80,23 @@ def test_a_record_that_could_not_be_read_back_is_never_written():
 
     with pytest.raises(TypeError, match="Forgetful"):
         encode(Saddle((Forgetful(),)))
+
+
+def test_an_upgrade_that_keeps_its_tag_is_an_error_and_not_a_hang():
+    upgrade("test.stuck/1", lambda old: {**old, "n": 1})
+    with pytest.raises(TypeError, match="later tag"):
+        decode('{"$":"test.stuck/1"}', object)
+
+
+def test_a_rule_system_that_takes_an_alias_leaves_the_core_its_command(new_table):
+    @command(Domain("test").words("command", "cast"), "Cast a spell", Access.TABLE)
+    def cast(call):
+        return Note("Abracadabra")
+
+    class Magic(Showdown):
+        commands = (cast,)
+
+    table = new_table(systems={"showdown": Magic()})
+    table.play("marta> /newgame Tower\nana> /character Jane")
+    assert table.play("ana> /cast")["table"] == "Abracadabra"
+    assert "Jane" in table.play("ana> /who")["table"]

@@ -66,3 +66,14 @@ def test_undo_gives_nothing_back_to_someone_who_has_left_the_chat(table):
     table.stage.receive(Left("left", Chat("#"), Sender("ana", "ana")), "ana")
     table.play("marta> /undo")
     assert table.character("Jane").owner is None
+
+
+def test_the_table_is_not_told_of_an_undone_step_that_it_never_saw(table):
+    table.play("""
+        marta> /npc Stranger
+        marta> /as Stranger: Howdy.
+        marta (private)> /rename Stranger; Sheriff Black
+    """)
+    heard = table.play("marta> /undo")
+    assert "Sheriff Black" in heard["marta"]
+    assert "Sheriff" not in heard.everything("table")

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from tests.e2e.program import LONG_PATIENCE, Program
@@ -86,7 +87,7 @@ def test_a_damaged_database_is_not_backed_up_and_can_be_restored_over(played):
     [
         (["backup", "script.pbp"], "already exists"),
         (["backup", "script.pbp/b"], "No backup was made"),
-        (["restore", "missing"], "No such file"),
+        (["restore", "missing"], "no file missing"),
         (["restore", "played.sqlite3", "--replace"], "onto itself"),
         (["db", "copy", "played.sqlite3", "--replace"], "onto itself"),
         (["db", "copy", "missing", "other"], "no pbp database"),
@@ -181,3 +182,50 @@ def test_a_button_sent_after_the_backup_does_nothing_to_a_later_check(played, tm
         table.play(":wait 1h\nmarta> /check Jane shoot hard The sheriff")
         assert old.data.split(".")[0] == table.button("ana", "Roll").data.split(".")[0]
         assert "no longer works" in table.tap(old).toast
+
+
+def test_games_are_never_replaced_by_none(played, site_at, tmp_path):
+    (empty := site_at(tmp_path / "empty")).play("")
+    empty.pbp("backup", "b")
+    assert "has no games" in played.pbp("restore", "b", "--replace").err
+    played.assert_plays_on()
+
+
+def test_a_copy_takes_any_file_name_but_no_spoilt_backup(played):
+    assert played.pbp("db", "copy", "a?b%20c.db").status == 0
+    assert Path("a?b%20c.db").stat().st_size
+    played.pbp("backup", backup := Path("b"))
+    backup.write_bytes(backup.read_bytes().replace(b"in her boot", b"in her coat"))
+    assert "is damaged" in played.pbp("db", "copy", backup, "other").err
+
+
+@pytest.mark.parametrize("command", [["games"], ["export", "1"]])
+def test_reading_a_damaged_database_points_to_the_doctor(played, command):
+    ((page,),) = played.sql("SELECT rootpage FROM sqlite_master WHERE name = 'games'")
+    with Path("played.sqlite3").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    assert "Run pbp doctor" in played.pbp(*command).err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_in_another_encoding_is_refused(played, site_at, database_url, encoding):
+    with psycopg.connect(database_url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE old ENCODING {encoding} LOCALE 'C' TEMPLATE template0")
+    old = site_at(database_url.removesuffix("postgres") + "old")
+    for ran in (played.pbp("db", "copy", old.url), old.pbp("games"), old.pbp("doctor")):
+        assert "not in UTF-8" in ran.out + ran.err
+
+
+@pytest.mark.slow
+def test_backups_of_the_wrong_database_never_displace_the_right_ones(played, tmp_path):
+    played.pbp("backup", good := Path("auto/pbp-auto-20200101-000000-000000.sqlite3"))
+    settings = {"PBP_BACKUP_DIR": "auto", "PBP_BACKUP_EVERY": "1s", "PBP_BACKUP_KEEP": "1"}
+    with BotApi() as api, Program(api, tmp_path, settings=settings) as bot:
+        bot.start()
+        api.wait_for(lambda: bot.log.count("saved a backup") > 1, LONG_PATIENCE)
+        bot.stop()
+        assert "has 0 games" in bot.log
+        assert "more games than the database" in bot.log
+    assert good.exists()

@@ -1,10 +1,13 @@
 """`pbp doctor`."""
 
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from tests.e2e.program import environment
 from tests.telegram.bot_api import BotApi
 
 
@@ -110,7 +113,38 @@ def test_backups_that_cannot_be_written_or_have_stopped_are_noticed(played, monk
     monkeypatch.setenv("PBP_BACKUP_DIR", "script.pbp/below")
     assert "cannot be written" in failures(played.pbp("doctor"))
     monkeypatch.setenv("PBP_BACKUP_DIR", '"kept"')
-    assert played.pbp("backup").status == 0
-    assert "Backups are scheduled" in played.pbp("doctor").out
-    Path("kept/pbp-auto-20200101-000000-000000.sqlite3").touch()
+    assert "no backup in kept yet" in played.pbp("doctor").out
+    played.pbp("backup", old := Path("kept/pbp-auto-20200101-000000-000000.sqlite3"))
     assert "is from 2020-01-01" in played.pbp("doctor").out
+    new = old.rename("kept/pbp-auto-29990101-000000-000000.sqlite3")
+    assert "Backups are scheduled" in played.pbp("doctor").out
+    new.write_text("junk")
+    assert "is damaged" in failures(played.pbp("doctor"))
+
+
+def test_a_fresh_process_reads_every_kind_of_record(played, tmp_path):
+    played.play("ana> /roll d6\nmarta> /scene Dusk\nmarta> /undo\nmarta> /deadline 2d")
+    settings = {**environment(tmp_path), "PBP_DATABASE_URL": played.url, "LC_ALL": "C"}
+    program = Path(sys.executable).with_name("pbp")
+    ran = subprocess.run([program, "doctor"], env=settings, capture_output=True, text=True)
+    assert "1 game agrees" in ran.stdout
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("PBP_GAME_STARTERS", "@ana"),
+        ("PBP_LOG_FORMAT", "xml"),
+        ("PBP_HTTP_PORT", "abc"),
+        ("PBP_PUBLIC_URL", "example.org"),
+    ],
+)
+def test_a_setting_that_would_stop_pbp_run_fails(played, monkeypatch, setting, value):
+    monkeypatch.setenv(setting, value)
+    assert setting in failures(played.pbp("doctor"))
+
+
+def test_a_misspelt_setting_is_pointed_out(played, monkeypatch):
+    assert "no effect" not in played.pbp("doctor").out
+    monkeypatch.setenv("PBP_BACKUPS_DIR", "kept")
+    assert "Did you mean PBP_BACKUP_DIR?" in played.pbp("doctor").out

@@ -1,5 +1,7 @@
 """The shape of all that is stored, as lines of text. A release keeps every earlier one's."""
 
+from urllib.parse import quote
+
 import msgspec
 from msgspec import NODEFAULT, Struct
 from msgspec import inspect as types
@@ -21,7 +23,8 @@ UNTAGGED = {
     "deadlands setting": DeadlandsSetting,
     "four-suits setting": FourSuitsSetting,
 }
-REQUIRED = " is required"
+REQUIRED, LIMIT = " is required", " has "
+LOWER, UPPER = ("ge", "gt", "min_length"), ("le", "lt", "max_length")
 
 
 def shapes():
@@ -59,6 +62,9 @@ def _written(default):
 
 
 def _values(path, kind):
+    for bound in (*LOWER, *UPPER, "pattern"):
+        if (limit := getattr(kind, bound, None)) is not None:
+            yield f"{path}{LIMIT}{bound} {quote(str(limit))}"
     match kind:
         case types.StructType(cls=cls) if _tag(cls):
             yield f"{path}: {_tag(cls).partition('/')[0]}"
@@ -83,3 +89,16 @@ def _values(path, kind):
             yield from _values(f"{path}[]", item)
         case _:
             yield f"{path}: {type(kind).__name__.removesuffix('Type').lower()}"
+
+
+def tightened(now, then):
+    """The limits that refuse what a field of the older shapes could hold."""
+    fields = {line.partition(": ")[0] for line in then}
+    was = dict(line.rsplit(" ", 1) for line in then if LIMIT in line)
+    for line in (line for line in now - then if LIMIT in line):
+        name, limit = line.rsplit(" ", 1)
+        field, _has, bound = name.rpartition(LIMIT)
+        sign = (bound in UPPER) - (bound in LOWER)
+        loosened = sign and name in was and sign * float(limit) > sign * float(was[name])
+        if field in fields and not loosened:
+            yield line

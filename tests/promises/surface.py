@@ -7,8 +7,9 @@ from enum import Enum
 
 import pbp.api
 import pbp.conformance
-from pbp.api import State
+from pbp.api import State, plain
 from pbp.chat import registry
+from pbp.chat.help import form
 from pbp.cli.main import argument_parser
 from pbp.game.state import Game
 from pbp_adapters.telegram.settings import WEBHOOK_PATH
@@ -21,17 +22,21 @@ NOT_PROMISED = {
     "Call": "() desk invocation seat values",
     "Character": "()",
     "CheckRolled": "()",
-    "Command": "() spellings",
+    "Command": "() spellings yielded",
     "Draft": "() alarm_time before close dice documents",
     "Host": "() lobby site",
     "Prompt": "() edits frame revision slot",
     "RuleSystem": "as_it_stands foreign_sheet posted sheet_drawer status_terms with_status",
-    "Scene": "() people",
+    "Scene": "() people standing_in",
     "State": "() documents",
     "Text": "() context count domain listing many message values",
     "Views": "() cards posts",
 }
 """Members that are the engine's own or provisional. `()` is the constructor."""
+_EXTENDED = re.compile(
+    r"pbp\.\w+\.(Adapter|Aside|Document|Driver|Fact|Flow|Question|Record|Roll|RuleSystem)\b"
+)
+"""Plug-ins subclass these, so even an optional parameter or field would break them."""
 
 
 def api():
@@ -46,7 +51,7 @@ def api():
 
 def _class(path, kind, left_out):
     if issubclass(kind, Enum):
-        yield from (f"{path}.{member.name}" for member in kind)
+        yield from (path, *(f"{path}.{member.name}" for member in kind))
         return
     ours = [base for base in kind.__mro__ if base.__module__.startswith("pbp.")]
     built = hasattr(kind, "__struct_fields__") or any("__init__" in vars(base) for base in ours)
@@ -81,6 +86,8 @@ def keeps(new, old):
     """Whether code written for the old line runs on the new one: only optional things are added."""
     if new.endswith(" abstract") and not old.endswith(" abstract"):
         return False
+    if _EXTENDED.match(old):
+        return _split(new) == _split(old)
     (placed, named), (was_placed, was_named) = _split(new), _split(old)
     if was_placed is None:
         return True
@@ -98,10 +105,13 @@ def _split(line):
 
 
 def names():
-    """Chat commands in each language, ids that games store, flags, routes and settings."""
+    """Chat commands and their keywords, ids that games store, flags, routes and settings."""
     for id, system in SYSTEMS.items():
         for command in registry.commands([system]):
             yield from (f"{id}: /{one} is /{command.id}" for one in sorted(command.spellings))
+            typed = " ".join(plain(form(command), language) for language in ("en", "es"))
+            words = {word for word in re.findall(r"(?<!/)\b\w\w+", typed) if word.islower()}
+            yield from (f"{id}: /{command.id} takes {word}" for word in sorted(words))
         for setting in [term.id for term in system.settings()] or [""]:
             game = Game(0, "", setting, "en", (), {})
             state = State(system, {game.key: game})

@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -13,11 +14,13 @@ from alembic.runtime.migration import MigrationContext
 from pbp.api import Chat, CheckRolled, Pressed, Sender
 from pbp.archive.importing import restore
 from pbp.archive.json_reader import open_archive
+from pbp.archive.layout import VERSION
 from pbp.archive.verifying import verify
 from pbp.game.records import is_upgraded
+from pbp.store.migrate import revisions
 from pbp.store.schema import is_declared, metadata
 from tests.promises.games import GAMES, assert_finished
-from tests.promises.shapes import REQUIRED, shapes
+from tests.promises.shapes import LIMIT, REQUIRED, shapes, tightened
 from tests.support.table import SYSTEMS, Table
 
 RELEASES = sorted(Path(__file__).with_name("released").iterdir())
@@ -92,7 +95,28 @@ def test_every_stored_shape_still_reads_the_same(release):
     """To change one, give its record a new version and an `upgrade`."""
     now, then = set(shapes()), set((release / "shapes.txt").read_text("utf-8").splitlines())
     lost = {line for line in then - now if not is_upgraded(line.split()[0])}
-    assert not {line for line in lost if not line.endswith(REQUIRED)}
+    assert not {line for line in lost if not line.endswith(REQUIRED) and LIMIT not in line}
+    assert not list(tightened(now, then))
     holders = {line.removesuffix(": struct") for line in then}
     required = (line.removesuffix(REQUIRED) for line in now - then if line.endswith(REQUIRED))
     assert not [field for field in required if field.rpartition(" ")[0] in holders]
+
+
+@each_release
+def test_a_release_can_tell_that_what_it_would_misread_is_newer(release):
+    """Any change of shape raises the export's version and adds a migration, even an empty one."""
+    same = set(shapes()) == set((release / "shapes.txt").read_text("utf-8").splitlines())
+    version = json.loads((release / "mid-check.json").read_text("utf-8"))["version"]
+    uri = f"{(release / 'mid-check.sqlite3').as_uri()}?immutable=1"
+    with closing(sqlite3.connect(uri, uri=True)) as db:
+        [(revision,)] = db.execute("SELECT version_num FROM alembic_version")
+    assert same or (version < VERSION and revision != revisions()[-1])
+
+
+@pytest.mark.parametrize(
+    ("limit", "tighter"),
+    [("le 365", True), ("le 9999", False), ("ge 2", True), ("ge 0", False), ("lt 9999", True)],
+)
+def test_what_counts_as_a_tighter_limit(limit, tighter):
+    then = {"a days: int", "a days has le 3650", "a days has ge 1"}
+    assert any(tightened({"a days: int", f"a days has {limit}"}, then)) == tighter

@@ -40,3 +40,7 @@ def test_every_command_id_flag_route_and_setting_keeps_its_name(release):
 )
 def test_what_counts_as_a_break(new, kept):
     assert keeps(new, "f(a, b=, *, k=)") == kept
+
+
+def test_a_method_that_plug_ins_override_gains_no_parameter():
+    assert not keeps("pbp.api.Adapter.deliver(outgoing, n=)", "pbp.api.Adapter.deliver(outgoing)")

@@ -59,6 +59,29 @@ def played(table):
     return table
 
 
+@pytest.mark.parametrize("revision", [0, 7])
+def test_a_revision_that_was_never_released_excuses_nothing(table, revision):
+    table.play(SPADES + "\nana> /fair reveal")
+    game = json.loads(table.export("json"))
+    [fact] = facts(game, "check.rolled")
+    fact["revision"], fact["roll"]["rank"] = revision, [99]
+    assert DOES_NOT_FOLLOW in faults(game)
+
+
+def test_a_roll_of_an_earlier_revision_is_held_only_to_its_dice(table):
+    class Revised(type(SYSTEMS["four-suits"])):
+        revision = 2
+
+        def word_outcome(self, roll):
+            return "Reworded"
+
+    table.play(SPADES + "\nana> /fair reveal")
+    archive = open_archive(io.BytesIO(table.export("json").encode()))
+    report = verify(archive, {"four-suits": Revised()})
+    assert not report.faults
+    assert len(report.unjudged) == 1
+
+
 def keep_the_undone_roll(game):
     facts(game, "check.rolled")[-1]["roll"] = facts(game, "check.rolled")[0]["roll"]
 

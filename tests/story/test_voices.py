@@ -110,3 +110,10 @@ def test_a_name_that_is_a_persons_and_anothers_characters_is_asked_about(table):
 def test_a_new_name_that_begins_like_a_hidden_one_leaves_it_hidden(table):
     table.play("marta (private)> /npc Sheriff\nmarta (private)> /as Sheriff Brown: Halt")
     assert table.character("Sheriff").hidden
+
+
+def test_the_reply_to_a_whisper_reaches_nobody_whom_it_names(table):
+    table.play("marta (private)> /whisper Jane Doc is the traitor.\nana> [Reply]")
+    heard = table.play("ana (private)> And Doc: does he suspect?")
+    assert "And Doc: does he suspect?" in heard["marta"]
+    assert not heard.everything("bob")

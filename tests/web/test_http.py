@@ -198,3 +198,24 @@ def test_a_secret_typed_in_the_wrong_place_is_not_posted(marta, ana):
     marta.say("/note The mayor hid it")
     marta.wait_for("I hid the key")
     assert " hid " not in bob.text()
+
+
+def test_an_answer_to_a_question_that_has_closed_is_not_posted(marta, ana):
+    marta.say("/whisper Jane")
+    marta.wait_for("What should it say")
+    assert 'name="answer"' in marta.page()
+    marta.say("/who")
+    marta.say("Doc is the traitor.", answer="yes")
+    marta.wait_for("That question has closed")
+    assert "traitor" not in ana.text()
+
+
+def test_a_question_outlasts_a_command_in_another_game(marta, ana):
+    first = marta.game
+    marta.say("/whisper Jane")
+    marta.create("Marta", "Other")
+    marta.say("/who")
+    marta.game = first
+    marta.say("Doc is the traitor.")
+    ana.wait_for("Doc is the traitor.")
+    assert "whisper" in re.search(r'class="([^"]*)"((?!<article).)*traitor', ana.page(), re.S)[1]

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from datetime import timedelta
+from functools import partial
 from typing import Self
 
 from telegram import Bot
@@ -37,7 +38,7 @@ from pbp_adapters.telegram.receiving import Receiver
 from pbp_adapters.telegram.settings import WEBHOOK_PATH, Settings, read_settings
 from pbp_adapters.telegram.timing import Timing
 from pbp_adapters.telegram.transport import Transport
-from pbp_adapters.telegram.webhook import Webhook, set_webhook
+from pbp_adapters.telegram.webhook import Webhook, keep_webhook, set_webhook
 
 _log = logging.getLogger(__name__)
 
@@ -72,7 +73,8 @@ class TelegramAdapter(Adapter):
 
     async def connect(self, host: Host) -> None:
         receiver = await self._open_receiver()
-        bot, poller = receiver.bot, Poller(receiver, self._timing)
+        bot = receiver.bot
+        poller = Poller(receiver, self._timing, partial(self._log_in, bot))
         if self._settings.webhook:
             await set_webhook(bot, self._settings, self._timing)
         else:
@@ -91,9 +93,12 @@ class TelegramAdapter(Adapter):
         return Receiver(bot, answers, files, self.secrets())
 
     async def listen(self, host: Host) -> None:
-        if self._poller is None:
+        if self._bot is None or self._poller is None:
             raise RuntimeError("The Telegram adapter must connect before it listens")
-        await (asyncio.Event().wait() if self._settings.webhook else self._poller.run(host))
+        if self._settings.webhook:
+            await keep_webhook(self._bot, self._settings, self._timing)
+        else:
+            await self._poller.run(host)
 
     async def deliver(self, outgoing: Outgoing) -> Delivery:
         if self._bot is None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from telegram.error import Conflict, InvalidToken, TelegramError
@@ -10,7 +11,6 @@ from pbp.api import Host
 from pbp_adapters.backoff import Backoff
 from pbp_adapters.telegram.errors import describe, wait_asked
 from pbp_adapters.telegram.receiving import Receiver, is_update
-from pbp_adapters.telegram.settings import TOKEN
 from pbp_adapters.telegram.timing import Timing
 from pbp_adapters.telegram.updates import ALLOWED_UPDATES
 
@@ -21,7 +21,10 @@ _SHORTEST_EMPTY_POLL = 0.1
 
 
 class Poller:
-    def __init__(self, receiver: Receiver, timing: Timing) -> None:
+    def __init__(
+        self, receiver: Receiver, timing: Timing, log_in: Callable[[], Awaitable[None]]
+    ) -> None:
+        self._log_in = log_in
         self._receiver = receiver
         self._bot = receiver.bot
         self._timing = timing
@@ -83,6 +86,6 @@ class Poller:
                 "what the other gets. Stop one of them."
             )
         elif isinstance(error, InvalidToken):
-            _log.error("Telegram no longer accepts %s. If it was revoked, set the new one.", TOKEN)
+            await self._log_in()
         else:
             _log.warning("Could not get updates from Telegram; trying again: %s", reason)

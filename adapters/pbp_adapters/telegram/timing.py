@@ -17,3 +17,4 @@ class Timing:
     """Well under the 150 seconds for which Telegram keeps a button press."""
     last_answers: float = 1
     """What closing allows for taps that are still being answered."""
+    between_webhook_checks: float = 300

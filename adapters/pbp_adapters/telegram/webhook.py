@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from telegram import Bot
-from telegram.error import BadRequest
+from telegram.error import BadRequest, InvalidToken
 
 from pbp.api import Host
 from pbp_adapters.backoff import Backoff
@@ -80,3 +80,20 @@ async def set_webhook(bot: Bot, settings: Settings, timing: Timing) -> None:
                 "Could not set the webhook; trying again: %s", describe(error, settings.secrets)
             )
             await backoff.wait(wait_asked(error))
+
+
+async def keep_webhook(bot: Bot, settings: Settings, timing: Timing) -> None:
+    """Telegram does not say when another program with this token has taken the updates."""
+    while True:
+        await asyncio.sleep(timing.between_webhook_checks)
+        try:
+            lost = (await bot.get_webhook_info()).url != settings.webhook
+        except InvalidToken:
+            break
+        except Exception as error:
+            _log.warning("Could not check the webhook: %s", describe(error, settings.secrets))
+            continue
+        if lost:
+            _log.error("Another program with this token changed the webhook. Setting it again.")
+            await set_webhook(bot, settings, timing)
+    raise settings.token_refused()

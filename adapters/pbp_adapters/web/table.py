@@ -13,7 +13,7 @@ from urllib.parse import quote
 from starlette.datastructures import UploadFile
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from pbp.api import Chat, File, Phrase, Pressed, Toast, spaced
+from pbp.api import Chat, File, Phrase, Pressed, Quoted, Toast, spaced
 from pbp.api.provisional import View
 from pbp_adapters.web.alerts import NOTED, alerts_of
 from pbp_adapters.web.demo import is_demo
@@ -115,7 +115,8 @@ async def say(visitor: Visitor) -> Response:
             chat, command, file=File(upload.filename, content if fits else None)
         )
     elif text:
-        toast = await visitor.say(chat, text)
+        question = Quoted(None, "", ours=True) if visitor.typed("answer") else None
+        toast = await visitor.say(chat, text, quoted=question)
     return _answered(visitor, toast)
 
 

@@ -83,6 +83,11 @@ def _attempt(state: State, rolled: CheckRolled) -> Attempt:
     return Attempt(rolled.check, character, rolled.skill, rolled.options)
 
 
+def is_older(revision: object, rules: Rules) -> bool:
+    """Only a revision that has been released excuses a roll from being made again."""
+    return revision in range(1, rules.revision)
+
+
 class Past:
     """The game as a whole log leaves it so far. Documents are decoded only when a check asks."""
 
@@ -96,7 +101,7 @@ class Past:
 
     def state_for(self, rolled: CheckRolled, event: Logged) -> State | None:
         """The log has no state within an event, so one at either end must give the same terms."""
-        if rolled.revision != self._rules.revision:
+        if is_older(rolled.revision, self._rules):
             return None
         self._documents, self._unread = _changed(self._documents, self._unread), {}
         for changes in ({}, event.changes):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pbp.archive.audit.draws import is_withheld
 from pbp.archive.audit.log import Logged, Report, revived, title_of
-from pbp.archive.audit.replaying import Past, draws_of_check, draws_of_free_roll
+from pbp.archive.audit.replaying import Past, draws_of_check, draws_of_free_roll, is_older
 from pbp.archive.json_writer import is_a
 from pbp.game.checks.flow import CheckRolled
 from pbp.game.checks.group import ContestSettled
@@ -60,7 +60,7 @@ class Rolls:
             self._within(fact, event)
         if is_a(fact, "check.contest-settled") and self._rules:
             contest = revived(fact, ContestSettled)
-            same_rules = all(one.revision == self._rules.revision for one in contest.rolls)
+            same_rules = not any(is_older(one.revision, self._rules) for one in contest.rolls)
             winner = self._rules.winner(*(one.roll for one in contest.rolls))
             if same_rules and winner != contest.winner:
                 self._held(None, event)

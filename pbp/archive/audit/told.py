@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pbp.archive.audit.log import FAULTS, Logged, Report, revived, title_of
+from pbp.archive.audit.replaying import is_older
 from pbp.archive.json_writer import is_a
 from pbp.chat.language import languages, plain
 from pbp.chat.rule_system import RuleSystem
@@ -68,8 +69,8 @@ class Told:
             )
 
     def _check(self, fact: Fields, event: int) -> None:
-        same_rules = self._system is not None and fact.get("revision", 1) == self._system.revision
-        if not (self._system and same_rules and (self._whole or "$" in fact["roll"])):
+        older = self._system and is_older(fact.get("revision", 1), self._system)
+        if older or not (self._system and (self._whole or "$" in fact["roll"])):
             self._unworded.setdefault(event, []).append(title_of(fact))
             return
         roll = revived(fact["roll"], Roll)

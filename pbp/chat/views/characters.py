@@ -74,7 +74,7 @@ def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
     details = lines(details, _beyond_limits(scene, character))
     gendered = scene.state.game.language != SOURCE
     genders = [Button(label, Invoke("gender", f"#c{character.id} {id}")) for id, label in _GENDERS]
-    yield Post(headline, details, buttons=[genders] if gendered else (), brief=True)
+    yield Post(headline, details, buttons=[genders] if gendered else (), brief=not blank)
     yield from _objection(scene, character)
 
 

@@ -61,7 +61,7 @@ def _settle(sitting: Sitting) -> None:
 
 
 class AccountDesk:
-    """The `Doors` of one visit. Each checks all that it must before it writes anything."""
+    """The `Accounts` of one visit. Each checks all that it must before it writes anything."""
 
     def __init__(self, visit: Visit) -> None:
         self._visit, self._work, self._db = visit, visit.work, visit.work.db

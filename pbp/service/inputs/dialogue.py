@@ -208,11 +208,16 @@ def close_menu(visit: Visit, menu: MenuRow, text: Phrase) -> None:
 
 
 def forget_typed(visit: Visit, chat: str | None) -> bool:
-    """In one chat, or in all. Each waits for one typed answer, until the next command there."""
+    """In one chat, or in all. Each waits for one typed answer, until the next command there.
+
+    Each game's page counts as a chat of its own.
+    """
+    page = visit.sitting.id if chat and visit.window and visit.sitting else None
     typed = [
         menu
         for menu in menus.of_person(visit.work.db, visit.person.id)
         if menu.typed_in is not None and chat in (None, menu.typed_in)
+        if page in (None, menu.game)
     ]
     for menu in typed:
         menus.remove(visit.work.db, menu.id)

@@ -69,7 +69,7 @@ def set_aside(work: Work, adapter: str, incoming: Incoming) -> Toast:
 
 def slow_down(work: Work, adapter: str, incoming: Incoming) -> Toast:
     assert isinstance(incoming, Said | Pressed)
-    reason = _("That is too many at once, so I am ignoring yours for a moment. Then send it again.")
+    reason = _("That is too fast. Wait a moment, and send it again.")
     return _excuse(work, adapter, incoming, reason)
 
 

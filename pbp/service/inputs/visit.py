@@ -158,6 +158,12 @@ class Visit:
             for one in accounts
             for name in (one.id, f"@{one.username or ''}")
         }
+        # Where ids are numbers, a username needs no @ to be told from one.
+        names |= {
+            f"{one.adapter}:{one.username}".lower()
+            for one in accounts
+            if one.id.isdecimal() and one.username and not one.username.isdecimal()
+        }
         if (
             founders
             and founders.isdisjoint(names)

@@ -31,7 +31,8 @@ def send(sitting: Sitting, event: Event, posts: Sequence[Post], here: Address | 
         at_the_table = post.to is Place.TABLE or (post.to is Place.HERE and not here)
         if at_the_table and (post.result or post.heading):
             _share(sitting, post)
-    if kept := [*(post for post in posts if post.gist and not post.sent), *told]:
+    sent = [replace(post, details=None) if post.brief else post for post in posts if post.sent]
+    if kept := [*(post for post in posts if post.gist and not post.sent), *_merged(sent)]:
         texts = [(post, _text(post)) for post in kept]
         record_told(sitting, event, texts, private=here is not None)
 

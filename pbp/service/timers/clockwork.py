@@ -1,7 +1,9 @@
 """What happens to a game with nobody asking: its timers, and catching up after an outage."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
+from pbp.api.adapter import Adapter
 from pbp.chat.notes import Note
 from pbp.game import schedule
 from pbp.game.absence import come_back, is_covered
@@ -17,6 +19,7 @@ from pbp.service.work import Work
 from pbp.store import timers
 from pbp.store.outbox import Letter
 
+BETWEEN_BEATS = timedelta(seconds=20)
 _MISSED_BEATS = timedelta(minutes=3)
 _BRIEF = timedelta(hours=1)
 """An outage that is not worth rewriting a timer of every game for."""
@@ -51,27 +54,29 @@ def arrive(sitting: Sitting, member: int) -> None:
         telling.commit(sitting, draft)
 
 
-def keep_time(work: Work) -> None:
+def keep_time(work: Work, adapters: Sequence[Adapter]) -> None:
     """A suspended machine or a locked database is an outage too, though nothing restarts."""
     alive = timers.last_beat(work.db)
     if alive is None or work.now - alive > _MISSED_BEATS:
-        recover(work)
-    elif abs(work.now - alive) > _MISSED_BEATS / 10:
+        recover(work, adapters)
+    else:
         timers.beat(work.db, work.now)
 
 
-def recover(work: Work) -> timedelta:
-    """Returns how long the engine was down. That time counts for no deadline or silence."""
+def recover(work: Work, adapters: Sequence[Adapter]) -> None:
+    """The time that the engine was down counts for no deadline or silence."""
     alive = timers.last_beat(work.db)
     outage = max(work.now - alive, timedelta()) if alive else timedelta()
     silences = timers.of_kind(work.db, Kind.SILENCE) if outage > _BRIEF else []
     for row in (*timers.of_kind(work.db, Kind.DEADLINE), *silences):
         timers.reschedule(work.db, row.id, row.stage, row.due and row.due + outage)
     timers.beat(work.db, work.now)
-    return outage
+    for adapter in adapters:
+        if adapter.keeps_input and outage > adapter.keeps_input:
+            _warn_of_gap(work, adapter.name, adapter.keeps_input)
 
 
-def warn_of_gap(work: Work, adapter: str, kept: timedelta) -> None:
+def _warn_of_gap(work: Work, adapter: str, kept: timedelta) -> None:
     """Tells the tables that were active before an outage that outlasted the platform's memory."""
     warning = _(
         "I was offline for a while, and may have missed messages over {duration} old. "

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import TypeVar
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -17,8 +16,6 @@ from pbp.store import cards, inbox, keys, menus, outbox, page_messages, timers
 from pbp.store.timers import TimerRow
 
 log = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 INBOX_LIFE = timedelta(days=3)
 """Longer than platforms redeliver for, and shorter than they take to reuse an input's number."""
@@ -50,7 +47,7 @@ class Waker:
             while True:
                 self._woken.clear()
                 self._planned = None
-                self._planned = await self.fire_due(watching=True)
+                self._planned = await self.fire_due()
                 if self._planned is not None:
                     scheduler.add_job(
                         self._wake, "date", run_date=self._planned, id="next", replace_existing=True
@@ -64,25 +61,16 @@ class Waker:
         if self._planned is None or due < self._planned:
             self._woken.set()
 
-    async def fire_due(self, *, watching: bool = False) -> datetime | None:
-        """Fires all that is due, in short transactions, and returns when the next one is.
-
-        While `watching` the real clock, a gap since the last heartbeat is taken for an outage.
-        """
-
-        def minding_gaps(job: Callable[[Work], T], work: Work) -> T:
-            if watching:
-                clockwork.keep_time(work)
-            return job(work)
-
-        while rows := await self._transact(partial(minding_gaps, _due)):
+    async def fire_due(self) -> datetime | None:
+        """Fires all that is due, in short transactions, and returns when the next one is."""
+        while rows := await self._transact(_due):
             if rows[0].person is not None:
                 await self._remind(rows)
                 continue
             for game in dict.fromkeys(row.game or 0 for row in rows):
                 theirs = [row for row in rows if row.game == game]
                 await self._guarded(partial(clockwork.ring, game=game), theirs)
-        return await self._transact(partial(minding_gaps, self._rest))
+        return await self._transact(self._rest)
 
     def _rest(self, work: Work) -> datetime | None:
         timers.beat(work.db, work.now)

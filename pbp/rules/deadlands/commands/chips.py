@@ -219,7 +219,7 @@ def show(call: Call) -> Note:
         (_("Spend bounty…"), "advance", any(sheet_of(one).bounty for one in mine)),
     )
     buttons = (Button(label, Invoke(name)) for label, name, possible in offers if possible)
-    return Note(lines(text, None if most else _WHERE_FROM), grid((buttons), 2))
+    return Note(lines(text, None if most else _WHERE_FROM), grid(buttons, 2))
 
 
 @command(

@@ -137,8 +137,6 @@ def _complete_targets(line: DeedLine, rest: str, call: Call) -> None:
         line.targets = _others(line, call)
     if not line.targets and duelling(call.draft, line.actors[0]):
         line.targets = [one for one in duellists(call.draft) if one != line.actors[0]]
-    if not line.targets and line.verb is Verb.TREAT and len(_others(line, call)) == 1:
-        line.targets = _others(line, call)
     if not line.targets:
         line.asking = True
         if line.verb is Verb.TREAT and not _others(line, call):

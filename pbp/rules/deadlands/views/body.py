@@ -196,7 +196,7 @@ def shift(question: Shift, scene: Scene) -> Card:
     return Card(
         bold(spaced(hit.label, title)),
         _("The die says the first of these. Your raises can move it to any other."),
-        grid((spots), 2),
+        grid(spots, 2),
         ending=_("Decided."),
         task=_("to decide"),
     )

@@ -111,7 +111,7 @@ def stare(question: Stare, scene: Scene) -> Card:
             ),
             _("Whoever spends every card on such tests is slow on the draw."),
         ),
-        [*grid((uses), 2), [*back, Button(_("Send"), Choose("go"))]],
+        [*grid(uses, 2), [*back, Button(_("Send"), Choose("go"))]],
         ending=_("Declared.") if scene.happened(Declared) else None,
         discreet=True,
     )

@@ -199,7 +199,7 @@ def _main_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
     longest = max(len(question.plans[one.id]) for one in focused)
     hasty = question.hurried(state)
     rows = [
-        *grid((attacks), 2),
+        *grid(attacks, 2),
         *([toggle(word_option(scene, one), one.key, on=one.key in chosen)] for one in options),
         *grid((Button(label, Choose(f"page:{id}")) for id, label in pages.items() if label), 2),
         [
@@ -265,7 +265,7 @@ def _manners_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]
         for one in enemies_of(state, first)[:_MOST_BUTTONS]
         if last.among(("fan", "two-guns")) and one.id not in last.targets[:1]
     ]
-    rows = [*grid((toggles), 2), *grid((further), 2), [Button(_("Send"), Choose("go"))]]
+    rows = [*grid(toggles, 2), *grid(further, 2), [Button(_("Send"), Choose("go"))]]
     return _("These apply to the last attack in the plan."), rows
 
 
@@ -274,7 +274,7 @@ def _weapons_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]
     own = weapons_of(state, first)
     ids = dict.fromkeys([*own, *(setting_of(state).weapons if first.npc else ())])
     buttons = [Button(word_loaded(state, first, id), Choose(f"weapon:{id}")) for id in ids]
-    return _("With what?"), grid((buttons[:_MOST_BUTTONS]), 2)
+    return _("With what?"), grid(buttons[:_MOST_BUTTONS], 2)
 
 
 def _others_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
@@ -299,7 +299,7 @@ def _others_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
         if _targets_of(state, first, verb)
     )
     hint = _("Moving takes no card. For anything else, type it: /act kicks the table over")
-    return hint, grid(([*plain, *aimed]), 2)
+    return hint, grid([*plain, *aimed], 2)
 
 
 def _targets_of(state: State, character: Character, verb: str) -> list[Character]:
@@ -312,7 +312,7 @@ def _targets_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]
     verb = Verb(question.page)
     targets = _targets_of(scene.state, _last(scene, question)[0], verb)[:_MOST_BUTTONS]
     labels = ((spaced(VERB_WORDS[verb], one.name), one.id) for one in targets)
-    return None, grid(((_adding(scene, question, label, verb, id) for label, id in labels)), 2)
+    return None, grid((_adding(scene, question, label, verb, id) for label, id in labels), 2)
 
 
 def _who_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
@@ -323,7 +323,7 @@ def _who_page(scene: Scene, question: Declare) -> tuple[Phrase | None, Rows]:
         *(Button(word_group(band), Choose(f"who:band:{band[0].id}")) for band in groups),
         *(Button(one.name, Choose(f"who:one:{one.id}")) for one in actors),
     ]
-    return _("Whom should the buttons be for?"), grid((buttons[: 2 * _MOST_BUTTONS]), 2)
+    return _("Whom should the buttons be for?"), grid(buttons[: 2 * _MOST_BUTTONS], 2)
 
 
 _PAGES = {
@@ -362,7 +362,7 @@ def review(question: Review, scene: Scene) -> Card:
         [
             *options[:_MOST_BUTTONS],
             [Button(_("Approve"), Choose("go"))],
-            *grid((returns), 2)[:_MOST_BUTTONS],
+            *grid(returns, 2)[:_MOST_BUTTONS],
         ],
         ending=_("Decided.") if scene.happened(Reviewed) else None,
         task=_("to approve"),

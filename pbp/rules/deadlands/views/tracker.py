@@ -95,7 +95,7 @@ def tracker(round: Round, scene: Scene) -> Card:
     return Card(
         bold(spaced("⚔️", _("Fight, round {round}", round=round.id))),
         lines(terms, word_roster(scene), review),
-        [own, *grid((joining), 2), [Button(_("End the fight"), Invoke("fight", "end"))]],
+        [own, *grid(joining, 2), [Button(_("End the fight"), Invoke("fight", "end"))]],
         ending=_("The fight is over.") if scene.happened(FightEnded) else _("This round is over."),
     )
 
@@ -190,5 +190,5 @@ def ended(fact: FightEnded, scene: Scene) -> Iterator[Post]:
         )
         for band in bands([one for one in everyone if one.id in fact.extras])[:_MOST_GROUPS]
     )
-    buttons = [*grid((treating), 2)[:_MOST_GROUPS], *grid(retiring, 1)]
+    buttons = [*grid(treating, 2)[:_MOST_GROUPS], *grid(retiring, 1)]
     yield Post(_("The fight is over."), buttons=buttons, icon="⚔️", notify=True)

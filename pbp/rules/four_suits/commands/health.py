@@ -78,10 +78,8 @@ def _read_patient(text: str, call: Call) -> tuple[Character, str]:
     ]
     if not hurt:
         raise Refusal(_("Nobody has an untreated wound."))
-    if len(hurt) > 1:
-        answers = [(one.name, handle(one)) for one in hurt]
-        raise Unsure(_("Who is to be treated?"), answers, missing=True)
-    return hurt[0], ""
+    answers = [(one.name, handle(one)) for one in hurt]
+    raise Unsure(_("Who is to be treated?"), answers, missing=True)
 
 
 def _read_healer(text: str, call: Call) -> tuple[Character, str]:

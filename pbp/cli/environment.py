@@ -1,0 +1,73 @@
+"""Where settings come from: the environment, over a `.env` file in the current folder."""
+
+import io
+import os
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+
+from dotenv import dotenv_values
+from dotenv.parser import parse_stream
+
+from pbp.api import BadSetting
+from pbp.chat.typed import decode_file
+from pbp.game.text import Phrase, _
+
+_NAMES = (".env", ".env.txt")
+"""Notepad adds the suffix unasked."""
+
+
+class Settings(Mapping[str, str]):
+    """Remembers which names were asked for, so that a misspelt one can be pointed out."""
+
+    def __init__(self, values: Mapping[str, str]) -> None:
+        self._values = values
+        self._asked: set[str] = set()
+
+    def __getitem__(self, name: str) -> str:
+        self._asked.add(name)
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def unread(self) -> Iterator[Phrase]:
+        for name in sorted(self._values.keys() - self._asked):
+            if not (name.startswith("PBP_") and self._values[name]):
+                continue
+            if meant := get_close_matches(name, self._asked - self._values.keys(), 1, 0.85):
+                yield _(
+                    "{setting} has no effect. Did you mean {meant}?", setting=name, meant=meant[0]
+                )
+            else:
+                yield _("{setting} has no effect. See the manual's list of settings.", setting=name)
+
+
+def read_settings() -> Settings:
+    path = next(filter(Path.is_file, map(Path, _NAMES)), None)
+    return Settings({**dict(_read(path) if path else ()), **os.environ})
+
+
+def _read(path: Path) -> Iterator[tuple[str, str]]:
+    try:
+        text = decode_file(path.read_bytes())
+    except OSError as error:
+        raise BadSetting(
+            _("Cannot read {path}: {cause}", path=str(path), cause=str(error.strerror))
+        ) from None
+    for line in (one.original for one in parse_stream(io.StringIO(text)) if one.error):
+        blank = line.string[: -len(line.string.lstrip())]
+        raise BadSetting(
+            _(
+                "Line {number} of {path} cannot be read. Write NAME=value, and close any quotes.",
+                number=line.line + blank.count("\n"),
+                path=str(path),
+            )
+        )
+    for key, value in dotenv_values(stream=io.StringIO(text)).items():
+        # Windows' `echo` keeps the quotes around NAME=value, and then all of it is the key.
+        name, _equals, quoted = key.partition("=")
+        yield name.upper(), value or quoted
