@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, settings
 
 from pbp.cli.settings import open_database
 from tests.e2e.postgresql import PostgreSQL
-from tests.support.table import BorrowedTable, Table
+from tests.support.rewinding import BorrowedTable
+from tests.support.table import Table
 
 settings.register_profile(
     "seeded",
@@ -112,14 +113,16 @@ def new_table(table_maker, caplog):
     assert not errors, logging.Formatter().format(errors[0])
 
 
-@pytest.fixture
-def table(new_table):
-    """Marta directs; Ana plays Calamity Jane, and Bob plays Doc Holliday."""
-    table = new_table()
+def _tombstone(table):
     table.play("""
         marta> /newgame Tombstone
         ana> /character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1
         bob> /character Doc Holliday spades 2 hearts 1 clubs 1 diamonds 4
     """)
-    yield table
+
+
+@pytest.fixture
+def table(new_table):
+    """Marta directs; Ana plays Calamity Jane, and Bob plays Doc Holliday."""
+    yield (table := new_table().begin_with(_tombstone))
     table.assert_log_is_the_truth()

@@ -377,6 +377,7 @@ COMMANDS = [
 @pytest.mark.parametrize(
     ("system", "row"), COMMANDS, ids=[f"{system} {row.line}" for system, row in COMMANDS]
 )
+@pytest.mark.long
 def test_a_command_is_for_those_that_its_row_names(clubs, system, row):
     """Private comes first, since writing at the table would make an outsider an onlooker."""
     club = clubs[system]
@@ -415,6 +416,7 @@ def test_a_command_is_for_those_that_its_row_names(clubs, system, row):
 @pytest.mark.parametrize(
     ("system", "row"), COMMANDS, ids=[f"{system} {row.line}" for system, row in COMMANDS]
 )
+@pytest.mark.long
 def test_a_commands_button_and_its_menu_give_nobody_more_than_typing_it_would(clubs, system, row):
     club, (name, _space, text) = clubs[system], row.line.removeprefix("/").partition(" ")
     with club.at(club.given(row.given)):
@@ -442,6 +444,7 @@ def kind_of(question):
 @pytest.mark.parametrize(
     ("kind", "who", "given"), PROMPTS, ids=[f"{kind} {'+'.join(who)}" for kind, who, _ in PROMPTS]
 )
+@pytest.mark.long
 def test_a_prompts_buttons_are_for_those_that_its_row_names(clubs, kind, who, given):
     """Whoever may not presses each button, and whoever may, one.
 

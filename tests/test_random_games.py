@@ -87,6 +87,7 @@ def assert_sound(table):
 @pytest.mark.parametrize(
     "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 8))]
 )
+@pytest.mark.long
 def test_a_random_game_stays_sound(table, seed):
     chance = random.Random(seed)
     table.fix_seeds(chance.randbytes(32))

@@ -4,6 +4,8 @@ import pytest
 
 from tests.e2e.tables import having, results
 
+pytestmark = pytest.mark.long
+
 ANSWERS = (
     *("Send", "Approve", "Take it", "They live", "Confirm", "Draw on my next card"),
     *("Go for the gun now", "Both draw now", "End the fight", "End the duel"),

@@ -10,6 +10,8 @@ from tests.e2e.program import LONG_PATIENCE, Program
 from tests.e2e.tables import CHECK, Game, free_rolls
 from tests.telegram.bot_api import BotApi, Call, Fault, Place
 
+pytestmark = pytest.mark.long
+
 
 def sends_to(api: BotApi, place: Place) -> list[Call]:
     return [call for call in api.calls("sendMessage") if call.params["chat_id"] == place.id]

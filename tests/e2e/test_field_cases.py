@@ -6,6 +6,8 @@ import pytest
 
 from tests.e2e.tables import CHECK, DIE, JANE, free_rolls, having, open_game, results, with_button
 
+pytestmark = pytest.mark.long
+
 
 def test_of_two_anas_with_no_username_the_one_who_owes_is_reminded(program, api):
     game, namesake = open_game(program), api.user("Ana")

@@ -1,6 +1,10 @@
 """Timers and setting files through `pbp run`."""
 
+import pytest
+
 from tests.e2e.tables import CHECK, DIE, having, open_game
+
+pytestmark = pytest.mark.long
 
 
 def test_a_reminder_and_a_healing_arrive_once_across_a_restart(own_program):

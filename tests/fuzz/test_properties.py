@@ -4,6 +4,7 @@ import csv
 import io
 from datetime import timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +18,8 @@ from pbp.game.turns import YourPost
 from tests.fuzz import promises, samples
 from tests.support.table import START
 from tests.support.workbooks import workbook
+
+pytestmark = pytest.mark.long
 
 ODD_TEXT = st.sampled_from(
     [*'\0\n;,#@"“[]{}=+-.²٣İß\u202e\ufeff🎲', "0", "9" * 12, "9" * 5000, "1e999", "x" * 70, "#c9"]

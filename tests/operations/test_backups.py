@@ -12,6 +12,8 @@ from tests.e2e.tables import open_game
 from tests.support.table import Table
 from tests.telegram.bot_api import BotApi
 
+pytestmark = pytest.mark.long
+
 
 def test_a_backup_is_private_and_plays_on_elsewhere(site, site_at, tmp_path):
     site.play()

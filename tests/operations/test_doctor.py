@@ -10,6 +10,8 @@ import pytest
 from tests.e2e.program import environment
 from tests.telegram.bot_api import BotApi
 
+pytestmark = pytest.mark.long
+
 
 def failures(ran):
     lines = [line for line in ran.out.splitlines() if line.startswith("FAILED")]

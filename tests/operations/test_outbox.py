@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from sqlalchemy import func, select
 
 from pbp.api import Rejected, Unreachable
@@ -19,6 +20,7 @@ def count(table, name, **where):
     return table.database.run_blocking(lambda db: db.scalar(wanted))
 
 
+@pytest.mark.long
 def test_a_failed_message_is_listed_and_sent_again(site, tmp_path):
     with BotApi() as api, Program(api, tmp_path, database_url=site.url) as bot:
         bot.start()

@@ -109,6 +109,7 @@ DEADLANDS = [
 @pytest.mark.parametrize(
     "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 6))]
 )
+@pytest.mark.long
 def test_export_import_export_gives_the_same_json(new_table, run, seed):
     chance, deadlands, table = random.Random(seed), seed % 2, new_table()
     table.play(f"marta> /newgame {'deadlands' * deadlands} Río")

@@ -49,14 +49,17 @@ def retell(game, pattern, text):
     entry["runs"] = [[re.sub(pattern, text, words), style] for words, style in entry["runs"]]
 
 
-@pytest.fixture
-def played(table):
+def roll_twice(table):
     """A check that was undone and rolled again to other dice, and two free rolls."""
     table.play(SPADES)
     while len({one.roll.dice for one in table.facts(type(table.result))}) < 2:
         table.play("marta> /undo\nana> [Roll]")
     table.play("ana> /roll 3d6\nana> /roll 4dF\nana> /fair reveal")
-    return table
+
+
+@pytest.fixture
+def played(table):
+    return table.begin_with(roll_twice)
 
 
 @pytest.mark.parametrize("revision", [0, 7])
@@ -239,6 +242,7 @@ def test_after_a_move_a_player_verifies_the_revealed_secret_draws_and_sees_no_ot
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.long
 def test_no_export_of_an_honest_game_has_a_fault(new_table, seed):
     chance, deadlands, table = random.Random(seed), seed % 2, new_table()
     table.play(f"marta> /newgame {'deadlands' * deadlands} Río")

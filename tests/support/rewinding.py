@@ -1,4 +1,4 @@
-"""A table that goes back to a saved moment, far faster than it could be set again."""
+"""Tables that go back to a saved moment, far faster than they could be set again."""
 
 import copy
 import logging
@@ -10,30 +10,62 @@ from pbp.cli.stage import Stage
 from tests.support.table import Table
 
 
-class RewindingTable(Table):
+class _Saving(Table):
     staging = Stage
-
-    def __init__(self, path):
-        super().__init__(path)
-        self._file = self.database.run_blocking(lambda db: db.connection.driver_connection)
-        self._file.execute("PRAGMA synchronous = OFF")
-        self.empty = self.save()
 
     def save(self):
         database = sqlite3.connect(":memory:")
         self._file.backup(database)
         return database, _copied(self.terminal), self.stage.now()
 
-    @contextmanager
-    def at(self, saved):
+    def rewind(self, saved):
         """The database, the chats and the time as they were, with a new engine."""
         database, terminal, now = saved
         self.stage.close()
         database.backup(self._file)
         self.terminal = _copied(terminal)
         self.stage = self.staging(self.database, self._systems, self.terminal, now)
+
+    @property
+    def _file(self):
+        return self.database.run_blocking(lambda db: db.connection.driver_connection)
+
+
+class RewindingTable(_Saving):
+    def __init__(self, path):
+        super().__init__(path)
+        self._file.execute("PRAGMA synchronous = OFF")
+        self.empty = self.save()
+
+    @contextmanager
+    def at(self, saved):
+        self.rewind(saved)
         with _no_apology():
             yield self
+
+
+class BorrowedTable(_Saving):
+    """On a database that stays open, whose statements are therefore compiled already."""
+
+    _openings = {}
+
+    def __init__(self, database, **options):
+        self.database = database
+        super().__init__(database.url, **options)
+
+    def begin_with(self, opening):
+        """Each is played once, for all the tests that begin with it."""
+        if opening in self._openings:
+            self.rewind(self._openings[opening])
+        else:
+            self._openings[opening] = super().begin_with(opening).save()
+        return self
+
+    def _open(self, now):
+        self.stage = Stage(self.database, self._systems, self.terminal, now)
+
+    def close(self):
+        self.stage.close()
 
 
 def _copied(terminal):

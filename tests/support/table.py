@@ -103,6 +103,11 @@ class Table:
         self._open(now + after if after else now)
         return Heard(self.stage.act(Fix()))
 
+    def begin_with(self, opening):
+        """`opening` is a function that plays from the same start each time that it is given."""
+        opening(self)
+        return self
+
     def play(self, script):
         lines = filter(None, map(parse_line, script.splitlines()))
         return Heard([shown for line in lines for shown in self.stage.act(line)])
@@ -191,17 +196,3 @@ class Table:
 
     def assert_log_is_the_truth(self):
         assert replay(self.events) == self.state.documents
-
-
-class BorrowedTable(Table):
-    """On a database that stays open, whose statements are therefore compiled already."""
-
-    def __init__(self, database, **options):
-        self.database = database
-        super().__init__(database.url, **options)
-
-    def _open(self, now):
-        self.stage = Stage(self.database, self._systems, self.terminal, now)
-
-    def close(self):
-        self.stage.close()

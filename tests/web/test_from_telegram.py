@@ -2,9 +2,13 @@
 
 import re
 
+import pytest
+
 from tests.e2e.program import Program, free_port
 from tests.telegram.bot_api import BotApi
 from tests.web.site import Browser, eventually
+
+pytestmark = pytest.mark.long
 
 
 def test_a_new_link_or_turning_it_off_signs_browsers_out_and_alerts_come_back(tmp_path):

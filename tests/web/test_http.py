@@ -6,6 +6,8 @@ import pytest
 
 from tests.web.site import Browser, Site, eventually
 
+pytestmark = pytest.mark.long
+
 JANE = "/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"
 
 

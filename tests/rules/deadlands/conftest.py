@@ -1,10 +1,7 @@
 import pytest
 
 
-@pytest.fixture
-def table(new_table):
-    """Marta is the Marshal; Ana plays Jane, and Bob plays Doc."""
-    table = new_table()
+def _gomorra(table):
     table.play("marta> /newgame deadlands Gomorra")
     table.fix_seeds(b"deadlands")
     table.play("""
@@ -13,7 +10,12 @@ def table(new_table):
         ana> [Nothing]
         bob> [Nothing]
     """)
-    yield table
+
+
+@pytest.fixture
+def table(new_table):
+    """Marta is the Marshal; Ana plays Jane, and Bob plays Doc."""
+    yield (table := new_table().begin_with(_gomorra))
     table.assert_log_is_the_truth()
 
 

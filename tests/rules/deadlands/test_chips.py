@@ -128,6 +128,7 @@ def test_undo_returns_the_chip_and_the_roll(table):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.long
 def test_no_chip_is_ever_made_up_and_nobody_holds_more_than_ten(table, seed):
     chance = random.Random(seed)
     lines = [

@@ -29,9 +29,9 @@ def test_assist_offers_only_the_other_players_characters(street):
     assert "no other player" in street.play("bob> /retire Doc\nana> /assist")["table"]
 
 
-def test_treat_asks_whom_only_if_there_is_a_choice(table):
-    assert "Treats Jane" in table.play("marta> /wound Jane 1 guts\nbob> /treat")["bob"]
-    assert "Who is to be" in table.play("marta> /wound Doc 1 guts\nana> /treat")["table"]
+def test_a_bare_treat_offers_whoever_is_hurt(table):
+    assert table.play("marta> /wound Jane 1 guts\nbob> /treat").labels("table") == ["Jane"]
+    assert "Treats Jane" in table.play("bob> [Jane]")["bob"]
 
 
 def test_a_bare_duel_asks_for_each_side_in_turn(street):

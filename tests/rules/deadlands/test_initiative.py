@@ -51,6 +51,7 @@ def test_4_2_a_bust_gives_no_card_and_each_side_has_its_own_deck(street):
     assert [len(deck.left) for deck in street.state.all(Deck)] == [54, 53]
 
 
+@pytest.mark.long
 def test_4_2_an_empty_deck_takes_its_discards_back(street):
     fight(street, "AS", "2C")
     for _round in range(60):

@@ -154,6 +154,7 @@ def play_out(seed, *, watched):
 
 
 @pytest.mark.parametrize("batch", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.long
 def test_no_secret_card_reaches_another_reader(batch):
     kinds = {kind for seed in range(8) for kind in play_out(8 * batch + seed, watched=True)}
     assert kinds >= {"Declare", "Review", "Lull"}
