@@ -3,7 +3,29 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.web.site import JANE, Browser, Site
+
 PHONE = {"width": 390, "height": 780}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        yield site
+
+
+@pytest.fixture
+def marta(site):
+    marta = Browser(site.url)
+    marta.create("Marta")
+    return marta
+
+
+@pytest.fixture
+def ana(marta):
+    ana = marta.invite("Ana")
+    ana.say(JANE)
+    return ana
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ import httpx
 
 from tests.e2e.program import LONG_PATIENCE, PBP, environment, free_port
 
+JANE = "/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"
+
 
 def eventually(condition, patience=20):
     until = time.monotonic() + patience

@@ -8,28 +8,6 @@ from tests.web.site import Browser, Site, eventually
 
 pytestmark = pytest.mark.long
 
-JANE = "/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site")) as site:
-        yield site
-
-
-@pytest.fixture
-def marta(site):
-    marta = Browser(site.url)
-    marta.create("Marta")
-    return marta
-
-
-@pytest.fixture
-def ana(marta):
-    ana = marta.invite("Ana")
-    ana.say(JANE)
-    return ana
-
 
 def test_with_nothing_configured_it_prints_its_link(site):
     assert f"The web table is at {site.url}/\n" in site.log

@@ -2,31 +2,9 @@
 
 import pytest
 
-from tests.web.site import Browser, Site, eventually
+from tests.web.site import Browser, eventually
 
 pytestmark = pytest.mark.long
-
-JANE = "/character Calamity Jane spades 3 hearts 2 clubs 2 diamonds 1"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site")) as site:
-        yield site
-
-
-@pytest.fixture
-def marta(site):
-    marta = Browser(site.url)
-    marta.create("Marta")
-    return marta
-
-
-@pytest.fixture
-def ana(marta):
-    ana = marta.invite("Ana")
-    ana.say(JANE)
-    return ana
 
 
 def test_a_check_shows_each_person_only_the_buttons_that_they_can_use(marta, ana):

@@ -8,6 +8,7 @@ from telegram import Bot
 from telegram.constants import CallbackQueryLimit
 
 from pbp.api import Toast
+from pbp_adapters.background import Background
 from pbp_adapters.backoff import Backoff
 from pbp_adapters.telegram.errors import describe, is_passing, wait_asked
 from pbp_adapters.telegram.timing import Timing
@@ -18,28 +19,16 @@ PARALLEL_ANSWERS = 8
 _ATTEMPTS = 3
 
 
-class Answers:
+class Answers(Background):
     def __init__(self, bot: Bot, timing: Timing, secrets: Sequence[str]) -> None:
+        super().__init__(timing.last_answers)
         self._bot = bot
         self._timing = timing
         self._secrets = secrets
         self._slots = asyncio.Semaphore(PARALLEL_ANSWERS)
-        self._running: set[asyncio.Task[None]] = set()
 
     def give(self, query_id: str, toast: Toast) -> None:
-        task = asyncio.create_task(self._answer(query_id, toast))
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
-
-    async def close(self) -> None:
-        if not self._running:
-            return
-        try:
-            await asyncio.wait(self._running, timeout=self._timing.last_answers)
-        finally:
-            for task in self._running:
-                task.cancel()
-            await asyncio.gather(*self._running, return_exceptions=True)
+        self._spawn(self._answer(query_id, toast))
 
     async def _answer(self, query_id: str, toast: Toast) -> None:
         text = toast.text[: CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH]
