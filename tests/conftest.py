@@ -3,6 +3,7 @@ import logging
 import shutil
 import sqlite3
 from contextlib import closing
+from importlib.util import find_spec
 
 import psycopg
 import pytest
@@ -21,6 +22,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Playwright comes with the `dev` extra, which the default tests do without.
+if find_spec("playwright"):
+    pytest_plugins = ["tests.web.browser"]
+else:
+    collect_ignore = ["web/test_browser.py", "e2e/test_across.py"]
 
 
 @pytest.fixture(scope="session")

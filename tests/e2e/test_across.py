@@ -1,10 +1,9 @@
 """One game on several platforms, served by one `pbp run`: Telegram, Synapse and Chromium."""
 
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.e2e.tables import CHECK, DIE, having, open_game, results
 from tests.matrix.people import PASSWORD
@@ -29,11 +28,8 @@ def program(synapse, tmp_path):
 
 
 @pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser.new_page(viewport={"width": 390, "height": 780})
-        browser.close()
+def page(new_page):
+    return new_page()
 
 
 def code_in(post, command):
