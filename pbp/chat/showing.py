@@ -61,14 +61,13 @@ def is_secret(post: Post) -> bool:
 
 def _undone(undone: Undone, scene: Scene) -> Post:
     first = first_post(undone.facts, scene)
-    unseen = is_secret(first) or first.backstage
-    audience = scene.directors(secret=is_secret(first)) if unseen else Place.TABLE
+    audience = scene.directors(secret=True) if is_secret(first) else Place.TABLE
     told = (post for fact in undone.facts for post in posts_of(fact, scene))
     others = [one.headline for one in told if one.to == first.to and (one.result or one.follows)]
     others = [one for one in others if one != first.headline]
     too = lines(*others[:_MOST_NAMED], "…" if others[_MOST_NAMED:] else None)
     headline = _("Undone: “{step}”", step=first.headline)
-    return Post(headline, too, to=audience, icon=UNDONE, notice=True)
+    return Post(headline, too, to=audience, icon=UNDONE, backstage=first.backstage, notice=True)
 
 
 @cache

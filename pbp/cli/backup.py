@@ -39,7 +39,7 @@ def main(arguments: Namespace, language: str) -> None:
 
 def backup_folder(settings: Mapping[str, str]) -> Path:
     given = value_of(settings, BACKUP_DIR)
-    return expanded(given) if given else data_folder() / "backups"
+    return expanded(given, BACKUP_DIR) if given else data_folder() / "backups"
 
 
 def new_name(folder: Path, kind: str) -> Path:

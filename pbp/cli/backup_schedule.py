@@ -21,7 +21,7 @@ from pbp.cli.backup import BACKUP_DIR, STAMP, back_up, backup_folder, new_name
 from pbp.cli.settings import configured_url
 from pbp.cli.storage import FAULTS
 from pbp.game.text import Refusal, _
-from pbp.store import games
+from pbp.store import seeds
 from pbp.store.backups import UNFINISHED
 from pbp.store.inspecting import snapshot, url_of
 from pbp_adapters.settings import value_of
@@ -100,19 +100,19 @@ def _back_up_if_due(schedule: Schedule, stopped: threading.Event) -> timedelta:
     path = new_name(schedule.folder, _KIND)
     back_up(schedule.url, path, go_on)
     for moment in sorted(earlier, reverse=True)[schedule.keep - 1 :]:
-        if _games_in(earlier[moment]) > _games_in(path):
-            log.warning("kept %s, which has more games than the database", earlier[moment])
+        if _games_in(earlier[moment]) - _games_in(path):
+            log.warning("kept %s, which has a game that the database lacks", earlier[moment])
         else:
             earlier[moment].unlink(missing_ok=True)
     log.info("saved a backup as %s", path)
     return schedule.every
 
 
-def _games_in(backup: Path) -> int:
-    """No game is ever deleted, so fewer of them mean a wrong database, or one that was lost."""
+def _games_in(backup: Path) -> set[str]:
+    """No game is ever deleted, so a missing one means a wrong database, or one that was lost."""
     with suppress(*FAULTS), snapshot(url_of(backup)) as db:
-        return games.count(db)
-    return 0
+        return seeds.first_of_each_game(db)
+    return set()
 
 
 def made_in(folder: Path) -> dict[datetime, Path]:

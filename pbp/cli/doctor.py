@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
@@ -13,7 +14,7 @@ from pbp.cli import plugins
 from pbp.cli.backup_schedule import Schedule, made_in, read_schedule
 from pbp.cli.checkup import examine_database
 from pbp.cli.environment import Settings, read_settings
-from pbp.cli.http import read_address, read_metrics_token
+from pbp.cli.http import cannot_listen, read_address, read_metrics_token
 from pbp.cli.logs import read_format
 from pbp.cli.main import Failure
 from pbp.cli.settings import read_policy
@@ -46,12 +47,21 @@ def main(arguments: Namespace, language: str) -> None:
 
 def _other_settings(settings: Settings) -> Iterator[Finding]:
     """Last, when every setting that counts has been asked for."""
-    for read in (read_policy, read_format, read_address, read_metrics_token):
+    for read in (read_policy, read_format, read_metrics_token, _find_host):
         try:
             read(settings)
         except BadSetting as bad:
             yield Finding("failed", bad.reason)
     yield from (Finding("warning", warning) for warning in settings.unread())
+
+
+def _find_host(settings: Mapping[str, str]) -> None:
+    """Without listening, since the bot may be."""
+    host, port, _public = read_address(settings)
+    try:
+        socket.getaddrinfo(host.strip("[]"), port)
+    except (OSError, UnicodeError) as error:
+        raise BadSetting(cannot_listen(host, port, error)) from None
 
 
 def _backups(settings: Mapping[str, str], language: str) -> Iterator[Finding]:

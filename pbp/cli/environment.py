@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,6 +16,8 @@ from pbp.game.text import Phrase, _
 
 _NAMES = (".env", ".env.txt")
 """Notepad adds the suffix unasked."""
+_ECHOED = re.compile(r"""^(["'])(\w+=.*)\1(?=\s*$)""", re.MULTILINE)
+"""Windows' `echo` keeps the quotes around NAME=value."""
 
 
 class Settings(Mapping[str, str]):
@@ -58,16 +61,18 @@ def _read(path: Path) -> Iterator[tuple[str, str]]:
         raise BadSetting(
             _("Cannot read {path}: {cause}", path=str(path), cause=str(error.strerror))
         ) from None
-    for line in (one.original for one in parse_stream(io.StringIO(text)) if one.error):
-        blank = line.string[: -len(line.string.lstrip())]
-        raise BadSetting(
-            _(
-                "Line {number} of {path} cannot be read. Write NAME=value, and close any quotes.",
-                number=line.line + blank.count("\n"),
-                path=str(path),
+    text = _ECHOED.sub(r"\2", text)
+    for binding in parse_stream(io.StringIO(text)):
+        if binding.error or not re.fullmatch(r"[\w.-]*", binding.key or ""):
+            line = binding.original
+            blank = line.string[: -len(line.string.lstrip())]
+            raise BadSetting(
+                _(
+                    "Line {number} of {path} cannot be read. "
+                    "Write NAME=value, and close any quotes.",
+                    number=line.line + blank.count("\n"),
+                    path=str(path),
+                )
             )
-        )
     for key, value in dotenv_values(stream=io.StringIO(text)).items():
-        # Windows' `echo` keeps the quotes around NAME=value, and then all of it is the key.
-        name, _equals, quoted = key.partition("=")
-        yield name.upper(), value or quoted
+        yield key.upper(), value or ""

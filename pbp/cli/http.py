@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pbp.api.adapter import BadSetting
 from pbp.api.lobby import LOOPBACK, Site
-from pbp.game.text import _
+from pbp.game.text import Phrase, _
 from pbp.service import metrics
 from pbp.service.engine import Engine
 from pbp.store import outbox
@@ -61,6 +61,16 @@ def read_metrics_token(settings: Mapping[str, str]) -> str:
     return value_of(settings, METRICS_TOKEN)
 
 
+def cannot_listen(host: str, port: str, error: Exception) -> Phrase:
+    errno = getattr(error, "errno", None) or 0
+    return _(
+        "Cannot listen on {host}:{port}: {cause}. Change PBP_HTTP_PORT or PBP_HTTP_HOST.",
+        host=host,
+        port=port,
+        cause=os.strerror(errno) if errno > 0 else type(error).__name__,
+    )
+
+
 def listen(settings: Mapping[str, str]) -> Listening:
     host, port, public = read_address(settings)
     try:
@@ -70,15 +80,7 @@ def listen(settings: Mapping[str, str]) -> Listening:
         bound = socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
         unasked = not value_of(settings, HOST) and not value_of(settings, PORT)
-        errno = getattr(error, "errno", None) or 0
-        raise (PortTaken if unasked else BadSetting)(
-            _(
-                "Cannot listen on {host}:{port}: {cause}. Change PBP_HTTP_PORT or PBP_HTTP_HOST.",
-                host=host,
-                port=port,
-                cause=os.strerror(errno) if errno > 0 else type(error).__name__,
-            )
-        ) from None
+        raise (PortTaken if unasked else BadSetting)(cannot_listen(host, port, error)) from None
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     ip, number = ip_address(bound.getsockname()[0].partition("%")[0]), bound.getsockname()[1]
     shown = "localhost" if ip.is_unspecified else f"[{ip}]" if ip.version == 6 else ip

@@ -34,8 +34,8 @@ def fill(
 ) -> int:
     """Returns how many games it then has."""
     ensure_idle(target)
-    ensure_file(target)
     with alone_on(target):
+        ensure_file(target)
         if (file := file_of(target)) and _is_damaged(target):
             aside: Path | None = _take_the_place_of(file.resolve(), source, replace=replace)
         else:

@@ -69,19 +69,28 @@ def database_url(location: str, setting: str) -> URL:
             )
         )
     if url.drivername == "sqlite":
-        return url.set(database=str(expanded(url.database or "")))
+        return url.set(database=str(expanded(url.database or "", setting)))
     return url
 
 
-def expanded(path: str) -> Path:
+def expanded(path: str, setting: str) -> Path:
     """With `~` and `$HOME` as a shell would read them, which no `.env` file does."""
-    return Path(os.path.expandvars(path)).expanduser()
+    whole = os.path.expanduser(os.path.expandvars(path))  # noqa: PTH111 (It never raises.)
+    if unknown := re.search(r"^~[^/]*|(?:^|(?<=/))\$\w+", whole):
+        raise BadSetting(
+            _(
+                "{setting}: {part} names no folder. Write the path in full.",
+                setting=setting,
+                part=unknown[0],
+            )
+        )
+    return Path(whole)
 
 
 def given_url(location: str, argument: str) -> URL:
     """A file or a URL. A mistyped URL is not taken for a file's name, which would be printed."""
-    is_url = re.search(r"\w\w:/|:.*@|password=", location)
-    return database_url(location, argument) if is_url else url_of(Path(location).expanduser())
+    is_url = location == ":memory:" or re.search(r"\w\w:/|:.*@|password=", location)
+    return database_url(location, argument) if is_url else url_of(expanded(location, argument))
 
 
 def open_database(location: str, setting: str) -> Database:
@@ -112,5 +121,14 @@ def ensure_file(url: URL) -> None:
     """The file holds the dice's seeds, so a new one is for its owner's eyes only."""
     path = Path(url.database or "")
     if url.drivername == "sqlite" and not path.exists():
+        if (log := Path(f"{path}-wal")).is_file() and log.stat().st_size:
+            raise Refusal(
+                _(
+                    "{path} is gone, but its newest play is in {log}. "
+                    "Move it back, or stop pbp run and delete that file too.",
+                    path=str(path),
+                    log=log.name,
+                )
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)

@@ -151,7 +151,7 @@ class Database:
 
     def _transact(self, work: Callable[[Connection], T]) -> T:
         if self._file is not None and _identity(self.url) != self._file:
-            gone = OSError("its file has been moved or deleted; put it back, or restore a backup")
+            gone = OSError("its file is gone; move it back, or stop pbp run and restore a backup")
             raise exc.OperationalError(None, None, gone)
         try:
             with self._engine.begin() as connection:

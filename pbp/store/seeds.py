@@ -3,7 +3,7 @@
 import secrets
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from pbp.game.dice import Stream, fingerprint
 from pbp.store.schema import seeds
@@ -45,3 +45,9 @@ def new_seed(db: Connection, game: int, stream: Stream, first: int) -> str:
     secret = secrets.token_bytes(_BYTES)
     add_seed(db, game, SeedRow(stream.value, first, fingerprint(secret), secret, live=True))
     return fingerprint(secret)
+
+
+def first_of_each_game(db: Connection) -> set[str]:
+    """Their fingerprints, which tell games apart better than ids that a new database reuses."""
+    first = select(func.min(seeds.c.id)).group_by(seeds.c.game_id)
+    return set(db.scalars(select(seeds.c.fingerprint).where(seeds.c.id.in_(first))))

@@ -73,6 +73,12 @@ def from_message(db: Connection, game: int, origin: str) -> Entry | None:
     return _DECODE(body) if body else None
 
 
+def has_private(db: Connection, game: int, event: int) -> bool:
+    """Whether anything that was told of an event was not for the whole table."""
+    told = select(entries.c.readers).filter_by(game_id=game, event=event)
+    return any(db.scalars(told).all())
+
+
 def mark_undone(db: Connection, game: int, event: int) -> None:
     for body in db.scalars(select(entries.c.body).filter_by(game_id=game, event=event)).all():
         rewrite(db, game, replace(_DECODE(body), undone=True))

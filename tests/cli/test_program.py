@@ -58,6 +58,7 @@ def test_a_bad_database_setting_is_one_line_and_exit_2(pbp, monkeypatch, url):
     [
         (".env.txt", "PBP_DATABASE_URL=sqlite:///mine.db"),
         (".env", "'PBP_DATABASE_URL=sqlite:///mine.db' \r\n"),
+        (".env", '"PBP_DATABASE_URL=sqlite:///mine.db" \r\n'),
         (".env", "export PBP_DATABASE_URL=sqlite:///$HOME/mine.db"),
     ],
 )
@@ -67,8 +68,24 @@ def test_an_env_file_as_windows_or_a_shell_user_writes_it(pbp, name, text):
     assert not Path("mine.db").exists()
 
 
-def test_an_env_file_with_an_open_quote_is_refused(pbp):
-    Path(".env").write_text('PBP_WEB=on\n\nPBP_DATABASE_URL="sqlite:///real.db\n')
+@pytest.mark.parametrize("line", ['PBP_DATABASE_URL="sqlite:///db', '$env:PBP_X="1"', "PBP_WEB:on"])
+def test_an_env_file_with_a_line_that_sets_nothing_is_refused(pbp, line):
+    Path(".env").write_text(f"PBP_WEB=on\n\n{line}\n")
     status, _out, err = pbp("games")
     assert status == 2
     assert "Line 3 of .env" in err
+
+
+@pytest.mark.parametrize("db", [":memory:", "~nobody-at-all/db", "$NO_SUCH_FOLDER/db"])
+def test_a_path_that_leads_nowhere_is_refused_and_creates_nothing(pbp, db):
+    Path("script").touch()
+    status, _out, err = pbp("play", "script", "--db", db)
+    assert (status, err.count("\n")) == (2, 1)
+    assert list(Path().iterdir()) == [Path("script")]
+
+
+def test_no_database_is_created_over_the_log_of_one_that_was_moved(pbp, monkeypatch):
+    Path("db-wal").write_bytes(b"newest play")
+    monkeypatch.setenv("PBP_DATABASE_URL", "sqlite:///db")
+    assert "Move it back" in pbp("export", 1).err
+    assert list(Path().iterdir()) == [Path("db-wal")]

@@ -100,3 +100,4 @@ def test_a_rule_system_that_takes_an_alias_leaves_the_core_its_command(new_table
     table.play("marta> /newgame Tower\nana> /character Jane")
     assert table.play("ana> /cast")["table"] == "Abracadabra"
     assert "Jane" in table.play("ana> /who")["table"]
+    assert "Cast a spell" in table.play("ana> /help cast")["table"]

@@ -77,3 +77,8 @@ def test_the_table_is_not_told_of_an_undone_step_that_it_never_saw(table):
     heard = table.play("marta> /undo")
     assert "Sheriff Black" in heard["marta"]
     assert "Sheriff" not in heard.everything("table")
+
+
+def test_the_table_is_told_of_an_undone_step_that_it_saw(table):
+    table.play("marta> /npc Barman\nmarta> /rename Barman; Joe")
+    assert "Undone: “Barman is now called Joe" in table.play("marta (private)> /undo")["table"]

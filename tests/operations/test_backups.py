@@ -226,8 +226,10 @@ def test_backups_of_the_wrong_database_never_displace_the_right_ones(played, tmp
     settings = {"PBP_BACKUP_DIR": "auto", "PBP_BACKUP_EVERY": "1s", "PBP_BACKUP_KEEP": "1"}
     with BotApi() as api, Program(api, tmp_path, settings=settings) as bot:
         bot.start()
-        api.wait_for(lambda: bot.log.count("saved a backup") > 1, LONG_PATIENCE)
+        bot.wait_for_log("has 0 games")
+        open_game(bot)
+        saved = bot.log.count("saved a backup")
+        api.wait_for(lambda: bot.log.count("saved a backup") > saved + 1, LONG_PATIENCE)
         bot.stop()
-        assert "has 0 games" in bot.log
-        assert "more games than the database" in bot.log
+        assert "a game that the database lacks" in bot.log
     assert good.exists()

@@ -138,6 +138,7 @@ def test_a_fresh_process_reads_every_kind_of_record(played, tmp_path):
         ("PBP_GAME_STARTERS", "@ana"),
         ("PBP_LOG_FORMAT", "xml"),
         ("PBP_HTTP_PORT", "abc"),
+        ("PBP_HTTP_HOST", "bad..host"),
         ("PBP_PUBLIC_URL", "example.org"),
     ],
 )

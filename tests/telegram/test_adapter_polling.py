@@ -96,3 +96,13 @@ def test_update_ids_may_restart_lower_after_a_quiet_spell(api: BotApi, ana: User
         api.world.next_update_id = 5
         ana.say(ana.private, "two")
         assert texts(bot.heard()) == ["one", "two"]
+
+
+def test_a_proxys_404_is_not_taken_for_a_revoked_token(api: BotApi, ana: User) -> None:
+    with running(api) as bot:
+        api.wait_until_polling()
+        for method in ("getUpdates", "getMe"):
+            api.fail(method, 404, times=2)
+        for text in ("one", "two"):
+            ana.say(ana.private, text)
+            assert texts(bot.heard()) == [text]

@@ -180,13 +180,19 @@ def test_a_secret_typed_in_the_wrong_place_is_not_posted(marta, ana):
     assert " hid " not in bob.text()
 
 
-def test_an_answer_to_a_question_that_has_closed_is_not_posted(marta, ana):
+@pytest.mark.parametrize("meanwhile", ["/who", "/as Barman:"])
+def test_an_answer_to_a_question_that_has_closed_is_not_posted(marta, ana, meanwhile):
+    def questions():
+        return re.findall(r'name="answer" value="(\w+)"', marta.page())
+
     marta.say("/whisper Jane")
-    marta.wait_for("What should it say")
-    assert 'name="answer"' in marta.page()
-    marta.say("/who")
-    marta.say("Doc is the traitor.", answer="yes")
-    marta.wait_for("That question has closed")
+    [question] = eventually(questions)
+    marta.say(meanwhile)
+    assert "has closed" in marta.say("Doc is the traitor.", answer=question).text
+    marta.say("/whisper Jane")
+    [again] = eventually(questions)
+    marta.say("Run.", answer=again)
+    ana.wait_for("Run.")
     assert "traitor" not in ana.text()
 
 

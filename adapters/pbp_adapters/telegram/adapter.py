@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from datetime import timedelta
-from functools import partial
 from typing import Self
 
 from telegram import Bot
@@ -73,8 +72,7 @@ class TelegramAdapter(Adapter):
 
     async def connect(self, host: Host) -> None:
         receiver = await self._open_receiver()
-        bot = receiver.bot
-        poller = Poller(receiver, self._timing, partial(self._log_in, bot))
+        bot, poller = receiver.bot, Poller(receiver, self._settings, self._timing)
         if self._settings.webhook:
             await set_webhook(bot, self._settings, self._timing)
         else:

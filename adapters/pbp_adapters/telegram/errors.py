@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 
+from telegram import Bot
 from telegram.error import (
     BadRequest,
     ChatMigrated,
@@ -90,3 +91,13 @@ def to_delivery(error: Exception, replaces: str | None, secrets: Iterable[str]) 
     if isinstance(error, Forbidden) or any(phrase in words for phrase in _UNREACHABLE):
         return Unreachable(reason)
     return Rejected(reason)
+
+
+async def is_revoked(bot: Bot, error: Exception) -> bool:
+    """Asks once more. PTB takes a 404 for a bad token too, but a restarting proxy gives those."""
+    try:
+        if isinstance(error, InvalidToken):
+            await bot.get_me()
+    except Exception as again:
+        return isinstance(again, InvalidToken) and "unauthorized" in str(again).lower()
+    return False

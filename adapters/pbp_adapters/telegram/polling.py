@@ -2,15 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from typing import Any
 
-from telegram.error import Conflict, InvalidToken, TelegramError
+from telegram.error import Conflict, TelegramError
 
 from pbp.api import Host
 from pbp_adapters.backoff import Backoff
-from pbp_adapters.telegram.errors import describe, wait_asked
+from pbp_adapters.telegram.errors import describe, is_revoked, wait_asked
 from pbp_adapters.telegram.receiving import Receiver, is_update
+from pbp_adapters.telegram.settings import Settings
 from pbp_adapters.telegram.timing import Timing
 from pbp_adapters.telegram.updates import ALLOWED_UPDATES
 
@@ -21,10 +21,8 @@ _SHORTEST_EMPTY_POLL = 0.1
 
 
 class Poller:
-    def __init__(
-        self, receiver: Receiver, timing: Timing, log_in: Callable[[], Awaitable[None]]
-    ) -> None:
-        self._log_in = log_in
+    def __init__(self, receiver: Receiver, settings: Settings, timing: Timing) -> None:
+        self._settings = settings
         self._receiver = receiver
         self._bot = receiver.bot
         self._timing = timing
@@ -85,7 +83,7 @@ class Poller:
                 "Another program is polling Telegram with this bot's token, and each will miss "
                 "what the other gets. Stop one of them."
             )
-        elif isinstance(error, InvalidToken):
-            await self._log_in()
+        elif await is_revoked(self._bot, error):
+            raise self._settings.token_refused() from None
         else:
             _log.warning("Could not get updates from Telegram; trying again: %s", reason)

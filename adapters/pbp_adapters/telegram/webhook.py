@@ -12,11 +12,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from telegram import Bot
-from telegram.error import BadRequest, InvalidToken
+from telegram.error import BadRequest
 
 from pbp.api import Host
 from pbp_adapters.backoff import Backoff
-from pbp_adapters.telegram.errors import describe, wait_asked
+from pbp_adapters.telegram.errors import describe, is_revoked, wait_asked
 from pbp_adapters.telegram.receiving import Receiver, is_update
 from pbp_adapters.telegram.settings import Settings
 from pbp_adapters.telegram.timing import Timing
@@ -88,12 +88,11 @@ async def keep_webhook(bot: Bot, settings: Settings, timing: Timing) -> None:
         await asyncio.sleep(timing.between_webhook_checks)
         try:
             lost = (await bot.get_webhook_info()).url != settings.webhook
-        except InvalidToken:
-            break
         except Exception as error:
+            if await is_revoked(bot, error):
+                raise settings.token_refused() from None
             _log.warning("Could not check the webhook: %s", describe(error, settings.secrets))
             continue
         if lost:
             _log.error("Another program with this token changed the webhook. Setting it again.")
             await set_webhook(bot, settings, timing)
-    raise settings.token_refused()

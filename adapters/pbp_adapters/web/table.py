@@ -13,7 +13,7 @@ from urllib.parse import quote
 from starlette.datastructures import UploadFile
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from pbp.api import Chat, File, Phrase, Pressed, Quoted, Toast, spaced
+from pbp.api import Chat, File, Phrase, Pressed, Toast, spaced
 from pbp.api.provisional import View
 from pbp_adapters.web.alerts import NOTED, alerts_of
 from pbp_adapters.web.demo import is_demo
@@ -115,9 +115,19 @@ async def say(visitor: Visitor) -> Response:
             chat, command, file=File(upload.filename, content if fits else None)
         )
     elif text:
-        question = Quoted(None, "", ours=True) if visitor.typed("answer") else None
-        toast = await visitor.say(chat, text, quoted=question)
+        await _ensure_still_asked(visitor)
+        toast = await visitor.say(chat, text)
     return _answered(visitor, toast)
+
+
+async def _ensure_still_asked(visitor: Visitor) -> None:
+    """An answer meant for one question must not be posted, or answer another."""
+    if question := visitor.typed("answer"):
+        story = (await _view(visitor)).story
+        if not any(one.id == question and one.message.wants_reply for one in story):
+            raise Refused(
+                409, _("That question has closed, so nothing was sent. Send the command again.")
+            )
 
 
 async def press(visitor: Visitor) -> Response:

@@ -1,10 +1,10 @@
 """`/start` and `/help`: what this person can do next."""
 
-from pbp.chat.args.basic import choose, is_word, of_words
+from pbp.chat.args.basic import choose, is_word
 from pbp.chat.args.cast import ALL
 from pbp.chat.command import Access, Arg, Call, Command, command
 from pbp.chat.help import slash, summary, usage
-from pbp.chat.matching import find, first_word, similar
+from pbp.chat.matching import Candidate, find, first_word, similar
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.game.characters import Character, members, players
 from pbp.game.flows import owed_by
@@ -16,7 +16,9 @@ def _read_topic(text: str, call: Call) -> tuple[Command | bool, str]:
     """A command, or whether to list them all."""
     if not text or is_word(text, ALL):
         return bool(text), ""
-    known = [of_words(one, one.names, slash(one)) for one in call.desk.commands]
+    known = [
+        Candidate(one, slash(one), one.id, sorted(one.spellings)) for one in call.desk.commands
+    ]
     if not (find(name := text.lstrip("/"), known) or similar(name, known, 0.8)):
         raise Refusal(_("There is no command “{text}”. See /help all.", text=first_word(name)[0]))
     return choose(name, known, _("Which command?"))

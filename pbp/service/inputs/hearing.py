@@ -202,8 +202,6 @@ def _talk(visit: Visit, said: Said) -> None:
                 replace(asked.typed, text=f"{asked.typed.text} {answer}".strip())
             )
             return
-    if visit.window and said.quoted and said.quoted.ours:
-        raise Refusal(_("That question has closed, so nothing was sent. Send the command again."))
     if not visit.private:
         _post(visit, said)
     elif not said.edited:

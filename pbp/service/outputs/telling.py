@@ -14,7 +14,7 @@ from pbp.service.outputs import posts
 from pbp.service.outputs.cards import refresh
 from pbp.service.sitting import Sitting
 from pbp.service.timers import timing
-from pbp.store import games
+from pbp.store import games, story
 from pbp.store.address import Address
 
 
@@ -35,12 +35,14 @@ def commit(
     before, sitting.state = sitting.state, State(sitting.system, draft.documents)
     scene = sitting.scene(facts=event.facts)
     told = [post for fact in event.facts for post in posts_of(fact, scene)]
-    if on_a_page:
+    undone = [one.event for one in scene.happened(Undone)]
+    hidden = (story.has_private(sitting.work.db, sitting.id, number) for number in undone)
+    if any(hidden) if undone else on_a_page:
         directors = scene.directors(secret=True)
         told = [replace(post, to=directors) if post.backstage else post for post in told]
     posts.send(sitting, event, told, here)
-    for undone in scene.happened(Undone):
-        posts.mark_undone(sitting, undone.event)
+    for number in undone:
+        posts.mark_undone(sitting, number)
     access.revoke(sitting, before, event)
     refresh(sitting, sitting.scene(before, event.facts), only=_toggled(event))
     timing.synchronise(sitting)
