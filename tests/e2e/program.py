@@ -16,8 +16,8 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -195,6 +195,14 @@ class Program:
     def query(self, sql: str) -> list[Row[Any]]:
         with self._database.connect() as connection:
             return list(connection.execute(text(sql)))
+
+    @contextmanager
+    def locking(self) -> Iterator[None]:
+        """Keeps every input out of the database meanwhile."""
+        with self._database.connect() as other:
+            sqlite = other.dialect.name == "sqlite"
+            other.execute(text("BEGIN IMMEDIATE" if sqlite else "LOCK TABLE inbox"))
+            yield
 
     def settle(self) -> None:
         """Returns once all that was done so far has had every effect that it is going to have.

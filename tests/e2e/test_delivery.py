@@ -1,7 +1,5 @@
 """Nothing is lost or rolled twice when Telegram, the network or the database falters."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -143,10 +141,9 @@ def test_no_update_is_confirmed_while_the_database_is_locked(
     program: Program, api: BotApi, game: Game
 ) -> None:
     api.wait_until_confirmed()
-    with closing(sqlite3.connect(program.sqlite_file, isolation_level=None)) as other:
-        other.execute("BEGIN IMMEDIATE")
+    with program.locking():
         game.ana.say(game.table, "/roll d6")
-        program.wait_for_log("locked")
+        program.wait_for_log("database fault")
         assert [update["message"]["text"] for update in api.unconfirmed] == ["/roll d6"]
         assert not free_rolls(game.table)
     program.settle()
