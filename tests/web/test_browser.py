@@ -1,5 +1,7 @@
 """The web table in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -117,10 +119,12 @@ def test_on_a_small_phone_the_story_has_the_room_and_dice_line_up(site, new_page
     _marta, ana = seated(site, new_page, "Deadlands Classic")
     ana.set_viewport_size(SMALL_PHONE)
     tap(ana, "Make my character")
+    tap(ana, "Choose each level myself")
     ana.get_by_label("Your answer").fill("Jane")
     ana.get_by_label("Your answer").press("Enter")
     expect(ana.get_by_role("button", name="4d12")).to_be_in_viewport()
-    dice = [one.bounding_box() for one in ana.locator("#log .choices button").all()]
+    dice = [one.bounding_box() for one in ana.get_by_role("button", name=re.compile(r"^\dd")).all()]
+    assert len(dice) == 20
     assert max(one["width"] for one in dice) - min(one["width"] for one in dice) < 1
     assert min(min(one["width"], one["height"]) for one in dice) >= 44
     assert ana.locator("#scroll").bounding_box()["height"] > 0.7 * SMALL_PHONE["height"]
