@@ -26,6 +26,8 @@ class Site:
     url: str
     exposed: bool
     """From beyond this machine."""
+    chats: Sequence[str] = ()
+    """The platforms that are served beside it, and can send a notification."""
 
     def goes_by(self, hostname: str | None) -> bool:
         return hostname in (*LOOPBACK, urlsplit(self.url).hostname)
@@ -54,13 +56,15 @@ class Shown:
     id: str
     kind: str
     """In the story: post, whisper, note, scene, result, told, or reply for a delivered message.
-    Among the cards: about, tracker, owed, offer or sheet."""
+    Among the cards: about, tracker, owed, offer, awaited, sheet or cast."""
     message: Message
     at: datetime | None = None
     byline: str = ""
     mine: bool = False
     private: bool = False
     undone: bool = False
+    overdue: bool = False
+    """It has waited for long enough to earn a reminder."""
 
 
 @dataclass(frozen=True)
@@ -76,9 +80,11 @@ class View:
     story: Sequence[Shown]
     earlier: int | None
     """The `before` that gives the page before this one, if there is one."""
+    later: int | None
+    """The `after` that gives the next page, unless this is the latest."""
     cards: Sequence[Shown]
-    awaited: Sequence[str]
-    """The others whom the table is waiting for."""
+    unalerted: Sequence[str]
+    """The others whom the table is waiting for, and whom only their own page tells so."""
     ways_in: Sequence[tuple[str, str]] = ()
     """The rule system's own ways to get a character, as a label and a command."""
     linked: Sequence[str] = ()
@@ -114,7 +120,10 @@ class Lobby(Protocol):
     async def listings(self, sender: Sender) -> Sequence[Listing]: ...
 
     async def invite(self, sender: Sender, game: int) -> str | None:
-        """A key in place of any earlier one, or None unless they direct the game."""
+        """One more key, or None unless they direct the game."""
+
+    async def uninvite(self, sender: Sender, game: int) -> bool:
+        """Every invitation to the game stops working. False unless they direct it."""
 
     async def invitation(self, key: str) -> Listing | None: ...
 
@@ -123,8 +132,13 @@ class Lobby(Protocol):
 
     async def is_seated(self, sender: Sender, game: int) -> bool: ...
 
-    async def view(self, sender: Sender, game: int, before: int | None = None) -> View | None:
-        """None unless they have a seat there."""
+    async def view(
+        self, sender: Sender, game: int, before: int | None = None, after: int | None = None
+    ) -> View | None:
+        """None unless they have a seat there. By default, the story is its latest page."""
+
+    async def dismiss(self, sender: Sender, game: int, reply: str) -> None:
+        """Takes a private reply off their page. Most also go when they next write there."""
 
     def watch(self, game: int) -> AbstractContextManager[asyncio.Event]:
         """The event is set whenever the game may read differently."""

@@ -293,5 +293,10 @@ class Call:
         return self.desk.personal
 
     @property
+    def on_a_page(self) -> bool:
+        """They see the story as it grows, their own secrets included, so they need no receipt."""
+        return self.personal and not self.private
+
+    @property
     def directs(self) -> bool:
         return self.desk.seat is not None and self.draft.directs(self.member)

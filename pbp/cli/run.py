@@ -7,6 +7,7 @@ import signal
 from argparse import Namespace
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -82,7 +83,7 @@ def main(arguments: Namespace, language: str) -> None:
 
 
 def router_for(engine: Engine, adapters: Sequence[Adapter], site: Site, token: str) -> http.Router:
-    engine.site = site
+    engine.site = replace(site, chats=[one.name for one in adapters if not one.entrance])
     apps: dict[str, Asgi] = {}
     for adapter in adapters:
         apps |= adapter.routes(Port(engine, adapter.name))

@@ -21,10 +21,13 @@ def put(db: Connection, row: PageMessage, adapter: str, game: int | None) -> Non
         db.execute(insert(page_messages).values(adapter=adapter, game_id=game, **row._asdict()))
 
 
-def rewrite(db: Connection, id: int, body: str) -> bool:
-    return bool(
-        db.execute(update(page_messages).where(page_messages.c.id == id).values(body=body)).rowcount
-    )
+def rewrite(db: Connection, id: int, body: str) -> None:
+    db.execute(update(page_messages).filter_by(id=id).values(body=body))
+
+
+def body_of(db: Connection, id: int) -> str | None:
+    body: str | None = db.scalar(select(page_messages.c.body).filter_by(id=id))
+    return body
 
 
 def newest(db: Connection, adapter: str, chat: str, game: int, most: int) -> list[PageMessage]:

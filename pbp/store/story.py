@@ -111,6 +111,12 @@ def newest(
     return [_DECODE(body) for body in reversed(db.scalars(wanted.limit(most)).all())]
 
 
+def number_after(db: Connection, readable: StoryFilter, after: int, skipping: int) -> int | None:
+    wanted = select(entries.c.number).where(*readable.visible, entries.c.number > after)
+    found: int | None = db.scalar(wanted.order_by(entries.c.number).offset(skipping).limit(1))
+    return found
+
+
 def between(db: Connection, readable: StoryFilter, first: int, last: int) -> list[Entry]:
     wanted = select(entries.c.body).where(*readable.visible, entries.c.number.between(first, last))
     return [_DECODE(body) for body in db.scalars(wanted.order_by(entries.c.number))]

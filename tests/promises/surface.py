@@ -19,7 +19,7 @@ from tests.support.table import SYSTEMS
 
 NOT_PROMISED = {
     "Adapter": "entrance unasked",
-    "Call": "() desk invocation seat values",
+    "Call": "() desk invocation on_a_page seat values",
     "Character": "()",
     "CheckRolled": "()",
     "Command": "() spellings yielded",

@@ -34,7 +34,7 @@ def seated(site, new_page, system="Four Suits"):
     marta.get_by_label("Name of the game").fill("Tombstone")
     marta.get_by_label("Rules").select_option(label=system)
     tap(marta, "Create the game")
-    tap(marta, "Invite players")
+    marta.locator("#inviting").get_by_role("button", name="Invite players").click()
     ana.goto(marta.locator("#link").input_value())
     marta.get_by_role("link", name="Back to the game").click()
     ana.get_by_label("Your name").fill("Ana")

@@ -51,6 +51,8 @@ def test_the_page_confirms_a_link_and_offers_to_move_the_alerts(tmp_path):
         marta.start()
         marta.private.wait_for("Hello")
         page.create("Marta")
+        assert "You can get them on Telegram." in page.text()
+        assert 'value="/link"' in page.page()
         page.post(f"{page.game}/noted")
         page.say("/link")
         marta.say(marta.private, eventually(lambda: re.search(r"/link [\w-]+", page.text()))[0])

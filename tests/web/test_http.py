@@ -98,9 +98,13 @@ def test_a_personal_link_is_stored_hashed_and_a_new_one_revokes_it(site, marta):
     assert marta.http.get(marta.game).status_code == 200
 
 
-def test_a_new_invitation_ends_the_old_one(site, marta):
+def test_invitations_work_until_the_director_cancels_them(site, marta, ana):
     old = marta.link(f"{marta.game}/invite")
     marta.link(f"{marta.game}/invite")
+    assert ana.post(f"{ana.game}/uninvite").status_code == 403
+    assert Browser(site.url).post(old, name="Bob").url.path == marta.game
+    marta.post(f"{marta.game}/uninvite")
+    assert ana.http.get(ana.game).status_code == 200
     refusal = Browser(site.url, "es-ES,en;q=0.5").post(old, name="Eva")
     assert refusal.status_code == 404
     assert "Pide uno nuevo" in refusal.text

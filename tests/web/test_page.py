@@ -90,7 +90,7 @@ def test_an_answered_menu_leaves_no_receipt(ana):
 
 def test_someone_who_is_only_on_the_web_is_told_once_that_it_sends_no_notifications(ana):
     assert ana.text().count("sends no notifications") == 2
-    assert 'value="/link"' in ana.page()
+    assert "Link a chat" not in ana.text()
     ana.post(f"{ana.game}/noted")
     assert 'id="notice"' not in ana.page()
     assert ana.text().count("sends no notifications") == 1

@@ -18,11 +18,14 @@ class Alerts(NamedTuple):
     """To be notified, each a label and a command."""
 
 
-def alerts_of(view: View) -> Alerts:
+def alerts_of(view: View, chats: Sequence[str]) -> Alerts:
+    """`chats` are the platforms that this server has a bot on."""
     state = ".".join((view.alerted_on or "web", *view.linked))
     silent = _("This page sends no notifications.")
+    if not view.linked and not chats:
+        return Alerts(state, spaced(silent, _("Look in now and then.")), [])
     if not view.linked:
-        way_out = _("If the server has a chat bot, you can get them there.")
+        way_out = _("You can get them on {platforms}.", platforms=listed(map(str.title, chats)))
         return Alerts(state, spaced(silent, way_out), [(_("Link a chat"), "/link")])
     linked = _("Linked to {platforms}.", platforms=listed(one.title() for one in view.linked))
     if view.alerted_on:

@@ -10,6 +10,10 @@ from pbp_adapters.web.visitor import DEMO_SESSION, SESSION, Visitor, redirect
 from pbp_adapters.web.wording import _
 
 _DEAD_LINK = _("That link is wrong, or has been replaced. Ask for a new one.")
+_BACK_AGAIN = _(
+    "Already playing? Open your personal link instead. If you have lost it, take a seat again, "
+    "and the director can give you your character back."
+)
 
 
 async def home(visitor: Visitor) -> Response:
@@ -54,10 +58,8 @@ async def join(visitor: Visitor) -> Response:
     if not (visitor.guest and await lobby.is_seated(visitor.sender, listing.game)):
         if visitor.request.method != "POST":
             title = _("You are invited to {game}", game=listing.name)
-            again = (
-                None if visitor.guest else _("Already playing? Open your personal link instead.")
-            )
-            return _asking(visitor, title, "join", named=True, note=again)
+            note = None if visitor.guest else _BACK_AGAIN
+            return _asking(visitor, title, "join", named=True, note=note)
         await lobby.seat(await visitor.enrolled(), listing.game)
     return redirect(f"/g/{listing.game}")
 

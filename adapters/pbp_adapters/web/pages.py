@@ -1,14 +1,25 @@
 """Renders the templates. Whatever is put in them is escaped."""
 
+import re
 from functools import cache, partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pbp.api import Style, listed, plain
-from pbp.api.provisional import View
+from pbp.api import Phrase, Style, listed, plain
+from pbp.api.provisional import Site, View
 from pbp_adapters.web.alerts import alerts_of
-from pbp_adapters.web.wording import ANYONE, DIRECTING, JOINING, KEEPING, PLAYING, WORDS, _
+from pbp_adapters.web.wording import (
+    ANYONE,
+    CATCHING_UP,
+    DIRECTING,
+    JOINING,
+    KEEPING,
+    PLAYING,
+    WORDS,
+    _,
+)
 
+_CARDS = ("about", "tracker", "owed", "offer", "awaited", "sheet", "cast")
 _TEMPLATES = Environment(
     loader=PackageLoader("pbp_adapters.web"),
     autoescape=True,
@@ -23,6 +34,8 @@ _TEMPLATES.globals["tags"] = {
     Style.CODE: "code",
     Style.STRUCK: "s",
 }
+_TEMPLATES.filters["around_commands"] = re.compile(r"^(/\w+)(?= – )", re.MULTILINE).split
+"""Every second piece is a command that begins a line of help."""
 
 
 @cache
@@ -37,21 +50,28 @@ def render(template: str, language: str, **values: object) -> str:
     )
 
 
-def table_values(view: View) -> dict[str, object]:
-    cards = {
-        kind: [one for one in view.cards if one.kind == kind]
-        for kind in ("about", "tracker", "owed", "offer", "sheet")
-    }
+def table_values(view: View, game: int, site: Site) -> dict[str, object]:
+    cards = {kind: [one for one in view.cards if one.kind == kind] for kind in _CARDS}
     own = DIRECTING if view.directs else PLAYING if view.plays else ()
     last = view.story[-1] if view.story else None
     asking = last and last.private and (last.message.wants_reply or last.message.choices)
-    awaited = _("Waiting for {names}.", names=listed(view.awaited)) if view.awaited else None
+    begun = any(one.kind == "post" for one in view.story)
+    ways_in = (*(CATCHING_UP if begun else ()), *view.ways_in, *JOINING)
     return {
         "view": view,
+        "game": game,
+        "live": view.later is None,
         "cards": cards,
         "shortcuts": (*(own or JOINING), *ANYONE),
-        "ways_in": () if own or asking else (*view.ways_in, *JOINING),
-        "alerts": alerts_of(view),
+        "ways_in": () if own or asking else ways_in,
+        "alerts": alerts_of(view, site.chats),
         "keeping": KEEPING,
-        "awaited": awaited,
+        "nudge": _nudge(view, f"{site.url}/g/{game}") if view.unalerted else None,
     }
+
+
+def _nudge(view: View, url: str) -> tuple[Phrase, str]:
+    """A button's label, and the message that it hands to whichever app the friends talk in."""
+    names = listed(view.unalerted)
+    message = _("{names}, we are waiting for you in {game}:", names=names, game=view.name)
+    return _("Send {names} a nudge", names=names), f"{plain(message, view.story_language)} {url}"

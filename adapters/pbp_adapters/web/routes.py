@@ -37,7 +37,9 @@ ROUTES: Sequence[tuple[str, str, Handler]] = (
     ("POST", "/g/{game}/say", table.say),
     ("POST", "/g/{game}/press", table.press),
     ("POST", "/g/{game}/noted", table.note),
+    ("POST", "/g/{game}/dismiss", table.dismiss),
     ("POST", "/g/{game}/invite", table.invite),
+    ("POST", "/g/{game}/uninvite", table.uninvite),
     ("GET", "/{path:path}", _missing),
 )
 

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from starlette.datastructures import UploadFile
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from pbp.api import Chat, File, Phrase, Pressed, Toast, spaced
+from pbp.api import Chat, File, Phrase, Pressed, Toast, plain, spaced
 from pbp.api.provisional import View
 from pbp_adapters.web.alerts import NOTED, alerts_of
 from pbp_adapters.web.demo import is_demo
@@ -28,16 +28,20 @@ _SETTLING_SECONDS = 0.05
 _LONGEST_POST = 20_000
 _MOST_STREAMS = 12
 _NO_SEAT = _("You have no seat at that table. Ask its director for an invitation.")
+_NOT_DIRECTING = _("Only the director can invite.")
 _streams = Counter[str]()
 
 
+def _number(text: str) -> int | None:
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else None
+
+
 def _game(visitor: Visitor) -> int:
-    game = visitor.request.path_params["game"]
-    return int(game) if re.fullmatch("[0-9]{1,9}", game) else 0
+    return _number(visitor.request.path_params["game"]) or 0
 
 
-async def _view(visitor: Visitor, before: int | None = None) -> View:
-    view = await visitor.host.lobby.view(visitor.sender, _game(visitor), before)
+async def _view(visitor: Visitor, before: int | None = None, after: int | None = None) -> View:
+    view = await visitor.host.lobby.view(visitor.sender, _game(visitor), before, after)
     if view is None:
         raise Refused(404, _NO_SEAT)
     return view
@@ -50,12 +54,10 @@ async def _seated(visitor: Visitor) -> Chat:
 
 
 async def show(visitor: Visitor) -> Response:
-    asked = visitor.request.query_params.get("before", "")
-    before = int(asked) if re.fullmatch("[0-9]{1,9}", asked) else None
-    view, demo = await _view(visitor, before), await is_demo(visitor, _game(visitor))
-    values: dict[str, Any] = {"game": _game(visitor), "live": before is None, "demo": demo}
-    values |= table_values(view)
-    return visitor.page("table.html", view.language, **values)
+    game, asked = _game(visitor), visitor.request.query_params
+    view = await _view(visitor, _number(asked.get("before", "")), _number(asked.get("after", "")))
+    values: dict[str, Any] = table_values(view, game, visitor.host.site)
+    return visitor.page("table.html", view.language, demo=await is_demo(visitor, game), **values)
 
 
 async def events(visitor: Visitor) -> Response:
@@ -70,14 +72,8 @@ async def events(visitor: Visitor) -> Response:
         with lobby.watch(game) as changed, _counted(sender.id):
             yield "retry: 1500\n\n"
             while await lobby.guest(visitor.session) and (view := await lobby.view(sender, game)):
-                parts = visitor.render(
-                    "live.html",
-                    view.language,
-                    game=game,
-                    live=True,
-                    demo=demo,
-                    **table_values(view),
-                )
+                values = table_values(view, game, visitor.host.site)
+                parts = visitor.render("live.html", view.language, demo=demo, **values)
                 yield f"data: {json.dumps(parts)}\n\n" if parts != sent else ":\n\n"
                 sent = parts
                 with suppress(TimeoutError):
@@ -142,7 +138,13 @@ async def press(visitor: Visitor) -> Response:
 
 
 async def note(visitor: Visitor) -> Response:
-    visitor.cookies[NOTED] = alerts_of(await _view(visitor)).state
+    visitor.cookies[NOTED] = alerts_of(await _view(visitor), visitor.host.site.chats).state
+    return _answered(visitor, Toast())
+
+
+async def dismiss(visitor: Visitor) -> Response:
+    chat = await _seated(visitor)
+    await visitor.host.lobby.dismiss(visitor.sender, chat.game, visitor.typed("reply"))
     return _answered(visitor, Toast())
 
 
@@ -176,7 +178,7 @@ async def download(visitor: Visitor) -> Response:
 async def invite(visitor: Visitor) -> Response:
     key = await visitor.host.lobby.invite(visitor.sender, _game(visitor))
     if key is None:
-        raise Refused(403, _("Only the director can invite."))
+        raise Refused(403, _NOT_DIRECTING)
     note: Phrase = _("Anyone who has it can take a seat, and read the story.")
     if not visitor.host.site.exposed:
         local = _(
@@ -191,3 +193,10 @@ async def invite(visitor: Visitor) -> Response:
         link=link,
         back=f"/g/{_game(visitor)}",
     )
+
+
+async def uninvite(visitor: Visitor) -> Response:
+    if not await visitor.host.lobby.uninvite(visitor.sender, _game(visitor)):
+        raise Refused(403, _NOT_DIRECTING)
+    done = _("No invitation works now. Those who have a seat keep it.")
+    return _answered(visitor, Toast(plain(done, visitor.language)))

@@ -26,8 +26,15 @@ WORDS = {
     "sheet": _("Sheet"),
     "table": _("Table"),
     "earlier": _("Earlier"),
+    "later": _("Later"),
+    "beginning": _("From the beginning"),
+    "unread": _("New since you last read"),
+    "resume": _("Read from where you left off"),
+    "newest": _("Latest"),
+    "close": _("Close"),
     "latest": _("Back to the latest"),
     "waiting": _("Waiting for you"),
+    "overdue": _("Still waiting for you"),
     "optional": _("Optional"),
     "only_you": _("not for the whole table"),
     "undone": _("Undone"),
@@ -41,7 +48,7 @@ WORDS = {
     "your_answer": _("Your answer"),
     "shortcuts": _("Shortcuts"),
     "invite": _("Invite players"),
-    "invite_hint": _("Makes a new invitation link. Any earlier one stops working."),
+    "uninvite": _("Cancel every invitation"),
     "my_link": _("Get my personal link"),
     "my_link_hint": _(
         "It is your only way back in from another browser. A new one signs all others out."
@@ -53,6 +60,7 @@ WORDS = {
     "send_file": _("Send the file"),
     "copy": _("Copy"),
     "copied": _("Copied."),
+    "paste": _("Copied. Paste it wherever you talk to them."),
     "back": _("Back to the game"),
     "offline": _("The connection dropped. Trying again…"),
     "failed": _("That did not get through. Nothing is lost: try again."),
@@ -66,10 +74,13 @@ DIRECTING = (
     (_("Fight"), "/fight"),
     (_("Undo"), "/undo"),
 )
+CATCHING_UP = ((_("Who is who, and the story so far"), "/recap"),)
 JOINING = ((_("Make my character"), "/character"),)
 PLAYING = ((_("Attack"), "/attack"), (_("Whisper"), "/whisper"))
 ANYONE = ((_("Dice"), "/roll"), (_("Help"), "/help"))
 KEEPING = (
+    (_("Recap"), "/recap"),
+    (_("I will be away"), "/away"),
     (_("Search"), "/search"),
     (_("Notes"), "/notes"),
     (_("Export"), "/export"),

@@ -1,5 +1,6 @@
 """Arguments that need no game: one of some things, a keyword, free text, nothing at all."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -16,6 +17,8 @@ T = TypeVar("T")
 OFF = _.words("switch", "off, none, never, no")
 WHOSE = {False: _.words("whose", "mine, me"), True: _.words("whose", "game")}
 END = _.words("stop", "end, stop, clear, off")
+_HANDLE = re.compile(r"#[cgm][0-9]")
+"""How a button names a character, a group or a member."""
 
 
 def of_term(term: Term) -> Candidate[Term]:
@@ -47,6 +50,8 @@ def unknown(
     text: str, candidates: Sequence[Candidate[T]], question: Phrase, *, columns: int = 2
 ) -> Unsure | Refusal:
     word, rest = first_word(text)
+    if _HANDLE.match(text.lstrip()):
+        return Refusal(_("That button is about someone who is no longer in the game."))
     if close := similar(text, candidates):
         answers = [(one.label, one.handle + after) for one, after in close]
         return Unsure(_("I do not know “{text}”. Did you mean…", text=word), answers)

@@ -136,8 +136,9 @@ def _read_own_first(text: str, call: Call) -> tuple[Character, str]:
     own, found = played_by(call.draft, call.member), find_cast(text, call)
     theirs = found and len(found.head) > 1 and (call.directs or found.candidates[0].value[0] in own)
     if found and found.rest.strip() and not theirs:
-        # Someone else's, named in whole words: the command will say that it is not theirs.
-        theirs = f" {fold(found.head)} " in f" {fold(found.candidates[0].value[0].name)} "
+        # Someone else's, named in whole words or by a button: the command will say so.
+        named = found.candidates[0].value[0]
+        theirs = found.head == handle(named) or f" {fold(found.head)} " in f" {fold(named.name)} "
     return (own[0], text) if len(own) == 1 and not theirs else read_character(text, call)
 
 

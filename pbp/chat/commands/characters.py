@@ -80,6 +80,14 @@ def character(call: Call) -> Note | None:
     existing = characters.named(call.draft, written.name)
     if existing and (existing.owner == call.member or call.directs):
         _rewrite(call, [existing], written)
+    elif existing and not existing.npc and not characters.played_by(call.draft, call.member):
+        raise Refusal(
+            _(
+                "{name} is already in this game. Pick another name or, if that character is yours "
+                "from another browser or account, ask the director to /give it to you.",
+                name=existing.name,
+            )
+        )
     else:
         sheet = call.draft.rules.sheet(call.draft, written.levels, None, npc=False)
         join(call, written.name, sheet)

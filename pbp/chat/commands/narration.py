@@ -112,7 +112,8 @@ def whisper(call: Call) -> Note:
         return Note(
             _("It is waiting for {names} to open a private chat with me.", names=scene.names(away))
         )
-    return Note(_("Whispered to {names}.", names=scene.names(hearers)), fleeting=True)
+    whispered = _("Whispered to {names}.", names=scene.names(hearers))
+    return NO_REPLY if call.on_a_page else Note(whispered, fleeting=True)
 
 
 @command(

@@ -41,6 +41,8 @@ def note(call: Call) -> Note | None:
     ):
         byline = _("Note by {name}", name=call.scene.name(call.member))
         story.show(lines(spaced("📝", bold(byline)), call[_TEXT]), recorded=True)
+    if call.on_a_page:
+        return NO_REPLY
     if shared:
         return Note(_("Noted, for everyone. See /notes."), fleeting=True)
     warning = None if call.personal or call.unseen else TYPED_IN_PUBLIC

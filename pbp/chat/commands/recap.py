@@ -1,7 +1,8 @@
 """Catching up: what has happened, and who is who."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from pbp.chat.args.basic import is_word
 from pbp.chat.command import ALWAYS, Access, Arg, Call, command
@@ -13,7 +14,8 @@ from pbp.game.flows import owed_by
 from pbp.game.story import Entry, EntryKind
 from pbp.game.text import Phrase, Text, _, bold, lines, paragraphs
 
-_MOST_ENTRIES = 500
+_MOST_ENTRIES, _BURST = 500, 10
+_JUST_NOW, _A_WHILE = timedelta(hours=1), timedelta(days=2)
 _LONGEST, _LONGEST_AT_THE_TABLE = 12_000, 2_000
 _THIS_SCENE = _.words("recap", "scene, this scene")
 _ALL_OF_IT = _.words("recap", "all, everything")
@@ -29,10 +31,18 @@ class Span:
 _EVERYTHING = Span(_("The story so far"), lambda entry: True)
 
 
+def _missed(call: Call, posts: Sequence[Entry]) -> Span:
+    """Someone who is back after days often says so first, and only then asks what they missed."""
+    last, earlier = posts[-1], [one for one in posts if call.desk.now - one.at > _JUST_NOW]
+    if earlier and last.at - earlier[-1].at > _A_WHILE:
+        return Span(_("While you were away"), lambda entry: entry.number > earlier[-1].number)
+    return Span(_("Since your last post"), lambda entry: entry.number > last.number)
+
+
 def _read_span(text: str, call: Call) -> tuple[Span, str]:
     story = call.desk.story
-    if not text and (last := story.newest(1, [EntryKind.POST], author=call.member)):
-        return Span(_("Since your last post"), lambda entry: entry.number > last[0].number), ""
+    if not text and (posts := story.newest(_BURST, [EntryKind.POST], author=call.member)):
+        return _missed(call, posts), ""
     if not text or is_word(text, _ALL_OF_IT):
         return _EVERYTHING, ""
     if is_word(text, _THIS_SCENE):

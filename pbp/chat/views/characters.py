@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pbp.chat.args.cast import group_handle
 from pbp.chat.language import SOURCE
 from pbp.chat.notes import Button, Invoke, Place, Post
 from pbp.chat.scene import Scene, Views
@@ -65,7 +66,8 @@ def seen(
 def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
     character, name = fact.character, bold(fact.character.name)
     if character.npc:
-        yield about(scene, character, _("{name} is ready, as a non-player character.", name=name))
+        ready = _("{name} is ready, as a non-player character.", name=name)
+        yield _offering_gear(scene, character, ready)
         return
     headline = _("{player} joins as {name}.", player=scene.name(character.owner), name=name)
     blank = character.sheet == scene.system.sheet(scene.state, {}, None, npc=False)
@@ -81,9 +83,15 @@ def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
 @views.fact(GroupMade)
 def group_made(fact: GroupMade, scene: Scene) -> Iterator[Post]:
     names = listed(character.name for character in fact.characters)
-    yield about(
-        scene, fact.characters[0], _("Ready, as non-player characters: {names}.", names=names)
-    )
+    ready = _("Ready, as non-player characters: {names}.", names=names)
+    yield _offering_gear(scene, fact.characters[0], ready)
+
+
+def _offering_gear(scene: Scene, npc: Character, headline: Phrase) -> Post:
+    """Whoever was made by tapping has none, and would meet revolvers with their fists."""
+    gear = Button(_("Give a weapon or an item"), Invoke("item", group_handle(npc)))
+    bare = not (scene.state.find(Character, npc.id) or npc).perks
+    return replace(about(scene, npc, headline), buttons=[[gear]] if bare else ())
 
 
 @views.fact(SheetChanged)

@@ -11,7 +11,7 @@ from pbp.chat.showing import card_of
 from pbp.game.absence import is_away
 from pbp.game.checks.pick import Pick
 from pbp.game.flows import Prompt
-from pbp.game.text import Phrase, _, bold, dotted, lines, spaced
+from pbp.game.text import Phrase, _, bold, dotted, lines, listed, spaced
 
 REMINDER = spaced("⏰", _("Still waiting for you"))
 SNOOZE = (
@@ -57,16 +57,45 @@ def word_overdue(scene: Scene, overdue: Sequence[Owed]) -> Note:
                 _("{name} has not answered my reminders.", name=name),
             )
             text.append(gone if is_away(scene.state, owed.member) else mute)
-        mark, handle = f"{position})" if len(overdue) > 1 else None, prompt_handle(owed.prompt)
+        mark = f"{position})" if len(overdue) > 1 else None
         text.append(word_entry(scene, owed.prompt, mark or "•"))
         if position <= _MOST_BUTTONS:
-            deeds = {"answer": _("Answer"), "skip": _("Skip"), "wait": _("Wait")}
-            rows.append([Button(spaced(mark, deeds[id]), Invoke(id, handle)) for id in deeds])
+            rows.append(_deeds(mark, owed.prompt))
     hint = _("You can answer for them, go on without their answer, or keep waiting.")
     checks = any(isinstance(owed.prompt.question, Pick) for owed in overdue)
     return Note(
         lines(*text, hint, _("A skipped check is rolled as it stands.") if checks else None), rows
     )
+
+
+def is_overdue(scene: Scene, owed: Owed) -> bool:
+    wait, waited = owed.prompt.remind, scene.now - owed.prompt.opened_at
+    return wait is not None and waited >= wait and not is_away(scene.state, owed.member)
+
+
+def word_outstanding(scene: Scene, owed: Sequence[Owed]) -> Note:
+    """For a page, in place of reminders that would outlast what they are about."""
+    names = listed(
+        _("{name} (away)", name=scene.name(one)) if is_away(scene.state, one) else scene.name(one)
+        for one in sorted({one.member for one in owed})
+    )
+    prompts = list({one.prompt.id: one.prompt for one in owed}.values())
+    late = [scene.now - one.prompt.opened_at for one in owed if is_overdue(scene, one)]
+    title = dotted(_("Waiting on {names}", names=names), roughly(max(late)) if late else None)
+    marks = [f"{n})" if prompts[1:] else None for n, _prompt in enumerate(prompts, start=1)]
+    rows = list(zip(marks, prompts, strict=True))
+    return Note(
+        lines(
+            spaced("⏰" if late else None, title),
+            *(word_entry(scene, prompt, mark or "•") for mark, prompt in rows),
+        ),
+        [_deeds(mark, prompt)[:2] for mark, prompt in rows[:_MOST_BUTTONS]],
+    )
+
+
+def _deeds(mark: str | None, prompt: Prompt) -> list[Button]:
+    deeds = {"answer": _("Answer"), "skip": _("Skip"), "wait": _("Wait")}
+    return [Button(spaced(mark, deeds[id]), Invoke(id, prompt_handle(prompt))) for id in deeds]
 
 
 def word_silence(scene: Scene) -> Note:

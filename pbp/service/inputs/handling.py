@@ -16,6 +16,7 @@ from pbp.service.inputs.dialogue import toast
 from pbp.service.inputs.hearing import hear
 from pbp.service.inputs.tapping import tap
 from pbp.service.outputs import mail, telling
+from pbp.service.pages import replies
 from pbp.service.reach import address_of
 from pbp.service.sitting import language_of, load_by_id
 from pbp.service.work import Work
@@ -32,6 +33,8 @@ def handle(work: Work, adapter: str, incoming: Incoming) -> Toast:
         case Pressed():
             return tap(work, adapter, incoming)
         case Said():
+            if incoming.chat.game:
+                replies.tidy(work, address_of(adapter, incoming.chat, None))
             try:
                 hear(work, adapter, incoming)
             except Refusal as refusal:

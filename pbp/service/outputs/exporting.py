@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import IO, TypeVar
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from pbp.archive.exporting import export
@@ -137,10 +138,11 @@ def _packed(name: str, file: IO[bytes]) -> File:
         return File(f"{name}.zip", packed.read())
 
 
-def _show(job: ExportJob, text: Phrase, work: Work) -> None:
+def _show(job: ExportJob, text: Phrase, work: Work, *, over: bool = False) -> None:
     card = cards.by_id(work.db, job.card) if job.card else None
     if card is not None and (sitting := load_by_id(work, job.game)):
-        mail.edit(work, card, mail.compose(Note(text), sitting.language_at(card.address)))
+        message = mail.compose(Note(text), sitting.language_at(card.address))
+        mail.edit(work, card, replace(message, in_view=over))
 
 
 def _send(job: ExportJob, note: Note, directing: bool, work: Work) -> None:
@@ -148,7 +150,7 @@ def _send(job: ExportJob, note: Note, directing: bool, work: Work) -> None:
     export_jobs.remove(work.db, job.id)
     sitting = load_by_id(work, job.game)
     if sitting is not None and sitting.member_of(job.address.reader) == job.member:
-        _show(job, _("Done."), work)
+        _show(job, _("Done."), work, over=True)
         if directing and not sitting.state.directs(job.member):
             return
         address = job.address if job.address.chat else sitting.seats[job.member].person.address

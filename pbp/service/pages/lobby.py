@@ -11,14 +11,12 @@ from datetime import timedelta
 from pbp.api.adapter import Delivered, Delivery, Gone, Outgoing
 from pbp.api.incoming import Sender
 from pbp.api.lobby import Guest, Listing, View
-from pbp.chat.message import Message
-from pbp.chat.notes import FromMenu
 from pbp.chat.rule_system import RuleSystem
-from pbp.chat.taps import read_tap
 from pbp.game.flows import owed_by
 from pbp.game.words import Term
 from pbp.service.outputs import mail
-from pbp.service.pages.viewing import REPLIES, SPENT, view_for
+from pbp.service.pages import replies
+from pbp.service.pages.viewing import view_for
 from pbp.service.reach import recognise
 from pbp.service.sitting import Sitting, load_by_id, sittings_of
 from pbp.service.work import Transact, Work
@@ -139,11 +137,17 @@ class Reception:
 
     async def invite(self, sender: Sender, game: int) -> str | None:
         def job(work: Work) -> str | None:
-            seat = self._seat(work, sender, game)
-            if seat is None or not seat[0].state.directs(seat[1]):
+            if not self._directs(work, sender, game):
                 return None
-            keys.revoke(work.db, KeyKind.INVITATION, game=game)
             return keys.issue(work.db, KeyRow(KeyKind.INVITATION, game=game))
+
+        return await self.transact(job)
+
+    async def uninvite(self, sender: Sender, game: int) -> bool:
+        def job(work: Work) -> bool:
+            if directs := self._directs(work, sender, game):
+                keys.revoke(work.db, KeyKind.INVITATION, game=game)
+            return directs
 
         return await self.transact(job)
 
@@ -169,21 +173,25 @@ class Reception:
 
         return await self.transact(job)
 
-    async def view(self, sender: Sender, game: int, before: int | None = None) -> View | None:
+    async def view(
+        self, sender: Sender, game: int, before: int | None = None, after: int | None = None
+    ) -> View | None:
         def job(work: Work) -> View | None:
             seat = self._seat(work, sender, game)
-            page = Address(self.adapter, sender.id, str(game))
-            return view_for(*seat, page, before) if seat else None
+            return view_for(*seat, self._page(sender, game), before, after) if seat else None
 
         return await self.transact(job)
+
+    async def dismiss(self, sender: Sender, game: int, reply: str) -> None:
+        await self.transact(lambda work: replies.dismiss(work, self._page(sender, game), reply))
 
     def watch(self, game: int) -> AbstractContextManager[asyncio.Event]:
         return self.watchers.watch(game)
 
     async def keep(self, outgoing: Outgoing) -> Delivery:
         message = outgoing.message
-        if message.in_view or outgoing.replaces == _NOT_KEPT:
-            return Delivered(outgoing.replaces or _NOT_KEPT)
+        if outgoing.replaces == _NOT_KEPT or (message.in_view and outgoing.replaces is None):
+            return Delivered(_NOT_KEPT)
 
         def job(work: Work) -> Delivery:
             home = (
@@ -197,15 +205,17 @@ class Reception:
                 row = PageMessage(outgoing.key, work.now, outgoing.chat.id, mail.pack(message))
                 page_messages.put(work.db, row, self.adapter, game)
                 return Delivered(str(outgoing.key))
-            id = int(outgoing.replaces)
-            shown = page_messages.newest(
-                work.db, self.adapter, outgoing.chat.id, game or 0, REPLIES
-            )
-            spent = any(one.id == id and _closes(mail.unpack(one.body), message) for one in shown)
-            found = page_messages.rewrite(work.db, id, mail.pack(SPENT if spent else message))
+            found = replies.rewrite(work, int(outgoing.replaces), message)
             return Delivered(outgoing.replaces) if found else Gone()
 
         return await self.transact(job)
+
+    def _page(self, sender: Sender, game: int) -> Address:
+        return Address(self.adapter, sender.id, str(game))
+
+    def _directs(self, work: Work, sender: Sender, game: int) -> bool:
+        seat = self._seat(work, sender, game)
+        return seat is not None and seat[0].state.directs(seat[1])
 
     def _seat(self, work: Work, sender: Sender, game: int) -> tuple[Sitting, int] | None:
         person = people.by_account(work.db, self.adapter, sender.id)
@@ -213,14 +223,6 @@ class Reception:
         if person is None or sitting is None or not sitting.has_present(person.id):
             return None
         return sitting, sitting.member_of(person.id) or 0
-
-
-def _closes(old: Message, new: Message) -> bool:
-    """Whether a menu is giving way to its receipt. A chat needs one, since it cannot drop it."""
-    taps = (read_tap(choice.data or "") for row in old.choices for choice in row)
-    return (
-        any(isinstance(tap, FromMenu) for tap in taps) and not new.choices and new.runs != old.runs
-    )
 
 
 def _holder(work: Work, kind: KeyKind, key: str) -> PersonRow | None:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import IntEnum
 
+from msgspec.structs import replace
+
 from pbp.chat.message import Message
 from pbp.chat.notes import Note
 from pbp.chat.runs import translate
@@ -84,7 +86,7 @@ class Round:
             self._remind(people.by_id(self._work.db, id), [row for row in rows if row.person == id])
         for game, owed in self._calls.items():
             if sitting := self._sitting(game):
-                self._at_table(sitting, word_call(sitting.scene(), owed))
+                self._at_table(sitting, word_call(sitting.scene(), owed), in_view=True)
 
     def _remind(self, person: PersonRow, rows: list[TimerRow]) -> None:
         now, preferences = self._work.now, preferences_of(person)
@@ -168,13 +170,15 @@ class Round:
             rows += [row for n in notes for row in choices(n.buttons, language, agenda.sitting.id)]
         snooze = choices([SNOOZE] if owes and not digest else [], language, 0)
         runs = translate(paragraphs(*parts), language)
-        message = Message(runs, (*rows[:_MOST_ROWS], *snooze), language=language)
+        in_view = not any(agenda.silent for agenda in agendas)
+        message = Message(runs, (*rows[:_MOST_ROWS], *snooze), language=language, in_view=in_view)
         mail.post(self._work, Letter(person.address, mail.pack(message)))
 
-    def _at_table(self, sitting: Sitting, note: Note) -> None:
+    def _at_table(self, sitting: Sitting, note: Note, *, in_view: bool = False) -> None:
         message = mail.compose(note, sitting.state.game.language, sitting.id, silent=False)
         if message.runs:
-            mail.post(self._work, Letter(sitting.row.table, mail.pack(message), sitting.id))
+            body = mail.pack(replace(message, in_view=in_view))
+            mail.post(self._work, Letter(sitting.row.table, body, sitting.id))
 
     def _slack(self, row: TimerRow) -> timedelta:
         sitting = self._sitting(row.game) if row.kind == Kind.NUDGE else None

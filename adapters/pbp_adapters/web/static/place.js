@@ -1,0 +1,84 @@
+// Keeps the reader's place: what this browser has read, and where the story is scrolled to.
+export const scroller = document.getElementById("scroll");
+
+const asked = new URLSearchParams(location.search);
+const key = `read:${location.pathname}:${asked.get("seat") ?? ""}`;
+const live = document.getElementById("now") !== null;
+const NEARLY = 120;
+let actedAt = -Infinity;
+
+const entries = () => [...document.querySelectorAll("#log > article[id^=e]")];
+const number = (entry) => Number(entry.id.slice(1));
+const bottom = () => scroller.scrollTop + scroller.clientHeight;
+const watching = () => !document.hidden && scroller.clientHeight > 0;
+const lastRead = () => Number(localStorage.getItem(key) ?? Infinity);
+const goTo = (part) => (scroller.scrollTop = part.offsetTop - (part.dataset.unread ? 40 : 8));
+const goToTheEnd = () => (scroller.scrollTop = scroller.scrollHeight);
+
+// Notes how far they have read, and points at what is below the screen.
+function look() {
+  if (!watching()) return;
+  const seen = entries().findLast((entry) => entry.offsetTop + NEARLY / 4 < bottom());
+  const reached = seen ? number(seen) : 0;
+  if (localStorage.getItem(key) === null || reached > lastRead()) localStorage.setItem(key, reached);
+  const [jump, owed] = ["#jump", ".owed .choices"].map((one) => document.querySelector(one));
+  const far = owed ? owed.offsetTop + 30 : scroller.scrollHeight - scroller.clientHeight;
+  if (jump) jump.hidden = far < bottom();
+}
+
+// Goes to the first thing that someone else has added since they last read, if there is one.
+function goToUnread() {
+  const first = entries().find((entry) => number(entry) > lastRead() && !entry.matches(".mine"));
+  if (!first) return false;
+  delete document.querySelector("article[data-unread]")?.dataset.unread;
+  first.dataset.unread = scroller.dataset.unread;
+  const resume = document.getElementById("resume");
+  const longer = resume && first === entries()[0] && number(first) > lastRead() + 1;
+  if (longer) Object.assign(resume, { hidden: false, href: resume.href.replace(/\d*$/, lastRead()) });
+  goTo(longer ? resume : first);
+  return true;
+}
+
+export function comeBack() {
+  if (!goToUnread()) goToTheEnd();
+  look();
+}
+
+export function open() {
+  // Entries are struck, and databases restored, so the story may end before what was read.
+  const newest = Math.max(0, ...entries().map(number));
+  if (live && lastRead() > newest) localStorage.setItem(key, newest);
+  const next = asked.has("after") && entries().find((one) => number(one) > Number(asked.get("after")));
+  if (next) goTo(next);
+  else if (live && location.hash !== "#end") comeBack();
+  else goToTheEnd();
+  look();
+  scroller.addEventListener("scroll", look);
+  document.addEventListener("visibilitychange", () => {
+    if (watching() && live) goToUnread();
+    look();
+  });
+}
+
+export function acted() {
+  actedAt = performance.now();
+}
+
+// Runs a change to the page, and brings what is new into view unless they are reading above it.
+export function following(change) {
+  const log = document.getElementById("log");
+  const parts = () => [...scroller.querySelectorAll("article, .owed")];
+  const known = new Set(parts().map((part) => part.id));
+  const atTheEnd = bottom() + NEARLY > scroller.scrollHeight;
+  const caughtUp = bottom() + NEARLY > log.offsetTop + log.offsetHeight;
+  change();
+  // The cards below the story can be taller than the screen, and must not hide what is new.
+  const news = parts().filter((part) => !known.has(part.id));
+  const theirs = performance.now() - actedAt < 3000;
+  const told = news.find((part) => part.matches(caughtUp ? "article" : "article.mine"));
+  const answer = theirs && news.find((part) => part.matches(".reply.private"));
+  const first = answer || told || (theirs && news[0]);
+  if (first) goTo(first);
+  else if (atTheEnd) goToTheEnd();
+  look();
+}

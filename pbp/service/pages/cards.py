@@ -1,0 +1,103 @@
+"""The live cards of one person's page: trackers, what they owe, whom the table awaits, sheets."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
+
+from pbp.api.lobby import Shown
+from pbp.chat.message import Message, Run
+from pbp.chat.notes import Note
+from pbp.chat.runs import translate
+from pbp.chat.scene import Scene
+from pbp.chat.showing import card_of
+from pbp.chat.views.characters import word_sheet
+from pbp.chat.views.clock import word_clock
+from pbp.chat.views.games import word_hashes
+from pbp.chat.views.options import word_trust
+from pbp.chat.views.recap import word_cast
+from pbp.chat.views.reminders import Owed, is_overdue, word_outstanding
+from pbp.game.characters import Character, played_by
+from pbp.game.checks.check import Check
+from pbp.game.clock import Clock
+from pbp.game.flows import Prompt, addressees
+from pbp.game.records import Document
+from pbp.game.state import Game, State, Status
+from pbp.game.text import _, lines, paragraphs
+from pbp.service.outputs import mail
+from pbp.service.outputs.cards import message_of
+from pbp.service.pages.buttons import usable
+from pbp.service.sitting import Sitting
+from pbp.store.address import Address
+
+
+def cards_for(sitting: Sitting, member: int, page: Address) -> Iterator[Shown]:
+    state, language, scene = sitting.state, sitting.language_at(page), sitting.scene()
+    mine = [one for one in state.all(Prompt) if member in addressees(state, one)]
+    asked = {getattr(one.question, "check", None) for one in mine}
+    public = [one for one in state.documents.values() if not isinstance(one, Prompt)]
+    tracked: set[str] = set()
+    for document in sorted(public, key=lambda one: (one.id, one.key)):
+        repeated = isinstance(document, Check) and document.id in asked
+        if repeated or not (message := message_of(sitting, document, page)):
+            continue
+        message = usable(message, sitting, member)
+        if isinstance(document, Game):
+            yield Shown(_id(document), "about", replace(message, runs=_about(scene, language)))
+            continue
+        if not isinstance(document, Check):
+            tracked.update(message.text.splitlines())
+        yield Shown(_id(document), "tracker", message)
+    for prompt in mine:
+        if message := message_of(sitting, prompt, page):
+            kind, late = "owed" if prompt.owed else "offer", is_overdue(scene, Owed(prompt, member))
+            yield Shown(_id(prompt), kind, _without(message, tracked), overdue=late)
+    if owed := owed_by_others(state, member):
+        note = word_outstanding(scene, owed)
+        deeds = note.buttons if state.directs(member) else ()
+        message = mail.compose(Note(note.text, deeds), language, sitting.id)
+        late = any(is_overdue(scene, one) for one in owed)
+        yield Shown("awaited", "awaited", message, overdue=late)
+    for character in state.all(Character) if state.directs(member) else played_by(state, member):
+        sheet = mail.compose(Note(word_sheet(scene, character)), language)
+        yield Shown(f"sheet-{character.id}", "sheet", sheet)
+    if not state.directs(member):
+        yield Shown("cast", "cast", mail.compose(Note(word_cast(scene)), language))
+
+
+def owed_by_others(state: State, member: int) -> list[Owed]:
+    playing = state.game.status is Status.PLAYING
+    return [
+        Owed(prompt, other)
+        for prompt in state.all(Prompt)
+        if playing and prompt.owed and (not prompt.secret or state.directs(member))
+        if member not in addressees(state, prompt)
+        for other in addressees(state, prompt)
+    ]
+
+
+def _without(message: Message, tracked: Collection[str]) -> Message:
+    """A card repeats the tracker for a private chat, where it cannot be seen. Here it can."""
+    rows: list[list[Run]] = [[]]
+    for run in message.runs:
+        for piece in re.findall(r"[^\n]*\n|[^\n]+", run.text):
+            rows[-1].append(replace(run, text=piece))
+            if piece.endswith("\n"):
+                rows.append([])
+    texts = ["".join(run.text for run in row).rstrip("\n") for row in rows]
+    kept = (row for row, text in zip(rows, texts, strict=True) if not (text and text in tracked))
+    return replace(message, runs=tuple(run for row in kept for run in row))
+
+
+def _about(scene: Scene, language: str) -> tuple[Run, ...]:
+    """The game's card without its instructions, which are for a chat."""
+    game, card = scene.state.game, card_of(scene.state.game, scene)
+    assert card is not None
+    names = scene.names(game.directors)
+    directs = _.plural("{names} directs.", "{names} direct.", len(game.directors), names=names)
+    facts = lines(card.title, directs, word_clock(scene.state.get(Clock)), word_trust(game))
+    return translate(paragraphs(facts, word_hashes(game)), language)
+
+
+def _id(document: Document) -> str:
+    return re.sub(r"\W", "-", document.key)

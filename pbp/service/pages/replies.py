@@ -1,0 +1,105 @@
+"""The messages on a page that are no part of the story: answers to its reader, and table talk.
+
+A chat scrolls an answer away. Here it would sit in the story, so it goes once it has served.
+"""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from pbp.api.lobby import Shown
+from pbp.chat.message import Message
+from pbp.chat.notes import FromMenu
+from pbp.chat.taps import PromptTap, read_tap
+from pbp.service.inputs.dialogue import asked_in
+from pbp.service.outputs import mail
+from pbp.service.pages.buttons import usable
+from pbp.service.sitting import Sitting
+from pbp.service.work import Work
+from pbp.store import menus, page_messages
+from pbp.store.address import Address
+from pbp.store.page_messages import PageMessage
+
+_SPENT = mail.pack(Message(()))
+"""Its row stays, so that a later edit does not take it for deleted and send it again."""
+_OWN, _TALK = 20, 60
+
+
+def shown(sitting: Sitting, member: int, page: Address, since: datetime | None) -> Iterator[Shown]:
+    db, rows = sitting.work.db, _own(sitting.work, page)
+    if sitting.row.adapter == page.adapter:
+        rows += page_messages.newest(db, page.adapter, sitting.row.table.chat, sitting.id, _TALK)
+    kept = [
+        (row, mail.unpack(row.body))
+        for row in rows
+        if row.body != _SPENT and (since is None or row.at >= since)
+    ]
+    asked = {
+        asked_in(menu).question
+        for menu in menus.of_person(db, sitting.seats[member].person.id)
+        if menu.typed_in == page.chat and menu.game == sitting.id
+    }
+    open_now = [row for row, one in kept if one.wants_reply and one.text in asked][-1:]
+    for row, message in kept:
+        if row in open_now:
+            yield Shown(_id(row), "reply", _question(message), row.at, private=True)
+        elif not message.wants_reply:
+            serving = usable(message, sitting, member)
+            yield Shown(_id(row), "reply", serving, row.at, private=row.chat == page.chat)
+
+
+def rewrite(work: Work, id: int, new: Message) -> bool:
+    """False if there is no such message."""
+    body = page_messages.body_of(work.db, id)
+    if body is not None and body != _SPENT:
+        spent = new.in_view or _closes(mail.unpack(body), new)
+        page_messages.rewrite(work.db, id, _SPENT if spent else mail.pack(new))
+    return body is not None
+
+
+def dismiss(work: Work, page: Address, id: str) -> None:
+    for row in _own(work, page):
+        if _id(row) == id:
+            _spend(work, page, row)
+
+
+def tidy(work: Work, page: Address) -> None:
+    """For when its reader writes again."""
+    for row in _own(work, page):
+        if row.body != _SPENT and not _still_serves(mail.unpack(row.body)):
+            _spend(work, page, row)
+
+
+def _still_serves(message: Message) -> bool:
+    download = message.file is not None and not message.file.is_picture
+    return download or message.wants_reply or _has(message, PromptTap)
+
+
+def _closes(old: Message, new: Message) -> bool:
+    """Whether a menu or a card is giving way to its receipt, which only a chat needs."""
+    return _has(old, FromMenu, PromptTap) and not new.choices and new.runs != old.runs
+
+
+def _has(message: Message, *kinds: type) -> bool:
+    taps = (read_tap(choice.data or "") for row in message.choices for choice in row)
+    return any(isinstance(tap, kinds) for tap in taps)
+
+
+def _question(message: Message) -> Message:
+    """Without its last line, which tells a chat how to cancel. A page has a button for that."""
+    *runs, last = message.runs
+    return replace(message, runs=(*runs, replace(last, text=last.text.rpartition("\n")[0])))
+
+
+def _own(work: Work, page: Address) -> list[PageMessage]:
+    return page_messages.newest(work.db, page.adapter, page.chat, int(page.thread), _OWN)
+
+
+def _spend(work: Work, page: Address, row: PageMessage) -> None:
+    page_messages.rewrite(work.db, row.id, _SPENT)
+    work.changed.add(int(page.thread))
+
+
+def _id(row: PageMessage) -> str:
+    return f"r{row.id}"
