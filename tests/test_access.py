@@ -162,6 +162,7 @@ DEALT = f"{fix_deal('KS', 'AC')}\n{FIGHT}"
 DEADLANDS = [
     Row("/archetype gunslinger Kid", ANYONE),
     Row("/deal Kid", ANYONE),
+    Row("/train Jane gambler", ANA_OR_DIRECTOR, why=NOT_A_NAME),
     Row(
         "/advance Jane climbin",
         ANA_OR_DIRECTOR,

@@ -56,13 +56,15 @@ class Shown:
     id: str
     kind: str
     """In the story: post, whisper, note, scene, result, told, or reply for a delivered message.
-    Among the cards: about, tracker, owed, offer, awaited, sheet or cast."""
+    Among the cards: about, tracker, owed, offer, awaited, claim, sheet or cast."""
     message: Message
     at: datetime | None = None
     byline: str = ""
     mine: bool = False
     private: bool = False
     undone: bool = False
+    asking: bool = False
+    """A reply that waits for their answer, and so stays at the end of the story."""
     overdue: bool = False
     """It has waited for long enough to earn a reminder."""
 
@@ -86,7 +88,7 @@ class View:
     unalerted: Sequence[str]
     """The others whom the table is waiting for, and whom only their own page tells so."""
     ways_in: Sequence[tuple[str, str]] = ()
-    """The rule system's own ways to get a character, as a label and a command."""
+    """The ways to get a character, if there are several, each a label and a command."""
     linked: Sequence[str] = ()
     """The other platforms on which they have an account."""
     alerted_on: str | None = None

@@ -121,6 +121,8 @@ class Post:
     """What the recap says of it, if not its headline."""
     sent: bool = True
     """False when a card already says it. Then only one that has a gist is kept in the story."""
+    minor: bool = False
+    """It is the working behind an outcome, and the recap leaves it out of the message it joins."""
 
 
 @dataclass(frozen=True)

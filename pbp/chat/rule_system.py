@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
     from pbp.chat.command import Command
+    from pbp.chat.notes import Button
     from pbp.chat.pictures.picture import Picture
     from pbp.chat.scene import Scene, Views
 
@@ -49,6 +50,10 @@ class RuleSystem(Rules):
     def word_condition(self, scene: Scene, character: Character) -> Phrase | None:
         """How they are, in a few words that anyone may read, for a list of the cast."""
         return None
+
+    def next_steps(self, scene: Scene, character: Character) -> Sequence[Button]:
+        """Buttons for whatever a player's sheet still lacks."""
+        return ()
 
     def sheet_drawer(self) -> Callable[[Scene, Character, Picture], None] | None:
         """What draws a sheet below the name that heads the picture, if sheets have pictures."""

@@ -65,7 +65,11 @@ def _undone(undone: Undone, scene: Scene) -> Post:
     told = (post for fact in undone.facts for post in posts_of(fact, scene))
     others = [one.headline for one in told if one.to == first.to and (one.result or one.follows)]
     others = [one for one in others if one != first.headline]
-    too = lines(*others[:_MOST_NAMED], "…" if others[_MOST_NAMED:] else None)
+    too = lines(
+        _("That also takes back:") if others else None,
+        *others[:_MOST_NAMED],
+        "…" if others[_MOST_NAMED:] else None,
+    )
     headline = _("Undone: “{step}”", step=first.headline)
     return Post(headline, too, to=audience, icon=UNDONE, backstage=first.backstage, notice=True)
 

@@ -61,7 +61,11 @@ def record_told(
             if isinstance(button.action, Invoke)
         )
         entry = Entry(number, event.at, kind, runs, readers=readers, event=event.number)
-        short = translate(spaced(post.icon, post.gist or post.headline), language, nameless=True)
+        short = translate(
+            spaced(post.icon, post.headline if post.minor else post.gist or post.headline),
+            language,
+            nameless=True,
+        )
         gist = "".join(run.text for run in short)
         return replace(
             entry, offers=offers, notice=post.notice, gist="" if gist == entry.text else gist

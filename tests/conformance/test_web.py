@@ -63,6 +63,10 @@ class WebDriver(Driver):
         messages = _MESSAGE.findall(self._people[person].page())
         return [seen(markup) for _tag, markup in messages] + self._answers[person]
 
+    def wait_for(self, person, heading):
+        """For a reminder, which on a page is no message."""
+        self._people[person].wait_for(heading)
+
     def files(self, person):
         browser = self._people[person]
         links = _FILE.findall(browser.page())

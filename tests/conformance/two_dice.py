@@ -32,10 +32,13 @@ def an_alert_and_its_reminder(table):
     table.say(MARTA, "/remind 1s")
     table.say(MARTA, "/check Jane body hard Climb the wall; +1 Rope")
     table.read(ANA, "#1 Jane", "Body", "17% success · 58% at least at a cost")
-    if not isinstance(table.driver, WebDriver):  # A page always shows what its reader owes.
+    if isinstance(table.driver, WebDriver):
+        table.driver.wait_for(ANA, "⏰ Still waiting for you")
+        table.driver.wait_for(MARTA, f"⏰ Waiting on {ANA}")
+    else:
         table.read(ANA, "Still waiting for you", "#1")
-    table.read(ANA, "we are waiting for you", "#1 Jane · Body · Hard")
-    table.read(MARTA, "has not answered")
+        table.read(ANA, "we are waiting for you", "#1 Jane · Body · Hard")
+        table.read(MARTA, "has not answered")
     table.say(MARTA, "/remind off")
     table.hidden(BOB, "17%")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from pbp.api import Check
+from pbp.api import Character, Check
 
 GUNFIGHT = """
     marta> /npc Bandit x3 spades 2; revolver
@@ -169,3 +169,38 @@ def test_a_turn_that_comes_round_to_someone_with_no_private_chat_is_said_once(ne
     table.play("marta> /newgame X\nana> /character Jane\nbob> /character Doc")
     (card,) = table.play("marta> /turn rotation\nana> Jane waits.").messages("table")[1:]
     assert "Doc's turn" in card.text
+
+
+def test_a_new_npc_is_armed_from_its_own_message(table):
+    table.play("marta> /npc Bandit x2 spades 2\nmarta> [Give a weapon]\nmarta> [Shotgun]")
+    assert [one.has("shotgun") for one in table.state.all(Character) if one.npc] == [True, True]
+    assert not table.play("marta> /npc Boss spades 3; rifle").labels("table")
+
+
+def test_a_button_about_a_character_who_has_gone_says_so(table):
+    table.play("marta> /npc Bandit spades 2\nmarta> /retire Bandit")
+    assert "no longer in the game" in table.play("marta> [Give a weapon]").toast
+
+
+def test_the_gender_button_of_someone_elses_character_says_whose_it_is(new_table):
+    table = new_table(language="es")
+    table.play("marta> /nuevapartida X\nana> /personaje Juana picas 3\nbob> /personaje Doc picas 1")
+    assert "Doc no es tu personaje" in table.play("ana> [Es ella]").toast
+
+
+def test_someone_who_says_they_are_back_and_then_asks_gets_what_they_missed(table):
+    table.play("ana> Jane rides off.\nmarta> The bank burns.\n:wait 9d\nana> Back!\nana> Sorry.")
+    assert "The bank burns." in table.play("ana> /recap")["ana"]
+    assert "Nothing has happened" in table.play(":wait 2h\nana> /recap")["ana"]
+
+
+def test_a_recap_of_a_long_stretch_drops_rolls_before_what_came_of_them(table):
+    rolls = "marta> /check Jane spades\nana> [Roll]\n" * 7
+    table.play(f"{rolls}marta> /wound Doc 1 lethal\n{rolls}")
+    recap = table.play("bob> /recap")["bob"]
+    assert "more lines" in recap
+    assert "Doc Holliday takes" in recap
+
+
+def test_a_newcomer_who_names_a_players_character_is_told_how_to_get_it_back(table):
+    assert "/give" in table.play("eve> /character Calamity Jane")["table"]

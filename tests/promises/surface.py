@@ -26,7 +26,8 @@ NOT_PROMISED = {
     "Draft": "() alarm_time before close dice documents",
     "Host": "() lobby site",
     "Prompt": "() edits frame revision slot",
-    "RuleSystem": "as_it_stands foreign_sheet posted sheet_drawer status_terms with_status",
+    "RuleSystem": "as_it_stands foreign_sheet next_steps posted sheet_drawer status_terms "
+    "with_status",
     "Scene": "() people standing_in",
     "State": "() documents",
     "Text": "() context count domain listing many message values",

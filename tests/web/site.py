@@ -112,3 +112,9 @@ class Browser:
 
     def tap(self, label):
         return self.post(f"{self.game}/press", data=self.button(label))
+
+    def replies(self):
+        return re.findall(r'name="reply" value="(\w+)"', self.page())
+
+    def close_reply(self):
+        return self.post(f"{self.game}/dismiss", reply=self.replies()[-1])

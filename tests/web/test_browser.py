@@ -140,3 +140,63 @@ def test_a_turn_below_the_screen_is_pointed_at(site, new_page):
     ana.get_by_role("link", name="Waiting for you").click()
     expect(ana.locator(".owed .primary")).to_be_in_viewport()
     expect(ana.locator("#jump")).to_be_hidden()
+
+
+def post_many(page, count):
+    for number in range(count):
+        write(page, f"Post {number}.\nThe dust settles.")
+
+
+@pytest.mark.parametrize("missed", [20, 70])
+def test_someone_who_comes_back_starts_where_they_left_off(site, new_page, missed):
+    marta, ana = seated(site, new_page)
+    write(marta, "Dawn.")
+    expect(ana.get_by_text("Dawn.")).to_be_in_viewport()
+    address = ana.url
+    ana.goto("about:blank")
+    post_many(marta, missed)
+    ana.goto(address)
+    if missed > 60:
+        ana.get_by_role("link", name="Read from where you left off").click()
+    else:
+        expect(ana.locator("article[data-unread]")).to_contain_text("Post 0.")
+    expect(ana.get_by_text("Post 0.")).to_be_in_viewport()
+    ana.get_by_role("link", name="latest").click()
+    expect(ana.get_by_text(f"Post {missed - 1}.")).to_be_in_viewport()
+    expect(ana.locator("#jump")).to_be_hidden()
+    ana.goto(address)
+    expect(ana.get_by_text(f"Post {missed - 1}.")).to_be_in_viewport()
+    expect(ana.locator("article[data-unread]")).to_have_count(0)
+
+
+def test_a_question_keeps_its_place_and_its_text_while_others_post(site, new_page):
+    marta, ana = seated(site, new_page)
+    tap(ana, "Make my character")
+    ana.get_by_label("Your answer").fill("Cala")
+    post_many(marta, 15)
+    expect(ana.get_by_text("Post 14.")).to_be_attached()
+    expect(ana.get_by_label("Your answer")).to_be_in_viewport()
+    expect(ana.get_by_label("Your answer")).to_have_value("Cala")
+
+
+def test_a_card_that_my_command_raised_comes_into_view(site, new_page):
+    marta, ana = seated(site, new_page)
+    marta.set_viewport_size(SMALL_PHONE)
+    write(ana, "/character Jane spades 3")
+    write(marta, "/npc Thug x4")
+    write(marta, "/fight Thug")
+    write(marta, "/attack Jane by Thug 2")
+    expect(marta.get_by_text("#1 Thug 2")).to_be_in_viewport()
+
+
+def test_a_line_of_help_runs_its_command_and_a_nudge_is_copied(site, new_page):
+    marta, ana = seated(site, new_page)
+    marta.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    write(ana, "/character Jane spades 3")
+    tap(marta, "Help")
+    tap(marta, "/turn")
+    marta.get_by_role("button", name="Jane").click()
+    marta.get_by_text("Waiting on Ana").click()
+    tap(marta, "Send Ana a nudge")
+    expect(marta.get_by_role("status")).to_contain_text("Copied")
+    assert marta.evaluate("navigator.clipboard.readText()").endswith(f"Tombstone: {ana.url}")

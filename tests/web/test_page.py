@@ -1,5 +1,8 @@
 """What each person's page shows, and what it leaves out."""
 
+import html
+import re
+
 import pytest
 
 from tests.web.site import Browser, eventually
@@ -103,3 +106,85 @@ def test_the_title_counts_what_is_waiting_without_the_script(marta, ana):
 
 def test_the_spanish_sheet_is_not_called_what_a_fate_chip_is(marta):
     assert '">Hoja</button>' in marta.invite("Eva", "es").page()
+
+
+def test_an_answer_goes_when_it_is_closed_or_its_reader_writes_again(marta, ana):
+    marta.say("/export md")
+    marta.wait_for("tombstone.md")
+    assert "Done." not in marta.text()
+    for leave in (lambda: marta.say("The wind howls."), marta.close_reply):
+        marta.say("/help")
+        marta.wait_for("Narrate freely")
+        assert 'form="shortcuts" name="text" value="/check"' in marta.page()
+        ana.post(f"{ana.game}/dismiss", reply=marta.replies()[-1])
+        assert "Narrate freely" in marta.text()
+        leave()
+        assert "Narrate freely" not in marta.text()
+    assert "tombstone.md" in marta.text()
+
+
+def test_a_whisper_and_a_note_are_their_own_receipts(marta, ana):
+    for line in ("/whisper Jane Run", "/note The mayor lies"):
+        marta.say(line)
+        marta.say("/roll")
+        marta.wait_for("Which dice?")
+        assert len(marta.replies()) == 1
+
+
+def test_an_open_question_stays_below_what_others_post(marta, ana):
+    marta.say("/check Jane")
+    marta.wait_for("Which skill?")
+    ana.say("Jane waits.")
+    assert marta.text().index("Jane waits.") < marta.text().index("Which skill?")
+
+
+def test_whom_the_table_waits_for_is_shown_only_while_it_does(marta, ana):
+    bob = marta.invite("Bob")
+    marta.say("/remind 1s")
+    marta.say("/check Jane spades Jump")
+    marta.wait_for("⏰ Waiting on Ana")
+    assert "⏰ Still waiting for you" in ana.text()
+    assert "Skip" in marta.buttons() - bob.buttons() - ana.buttons()
+    assert 'data-share="Ana, we are waiting for you in Tombstone: http' in bob.page()
+    marta.tap("Answer")
+    marta.tap("Roll")
+    marta.wait_for("🎲 #1")
+    eventually(lambda: not marta.replies())
+    assert "⏰" not in marta.text() + ana.text() + bob.text()
+
+
+def test_a_secret_check_is_awaited_on_nobody_elses_page(marta, ana):
+    marta.say("/secret Jane diamonds The ambush")
+    assert "The ambush" in marta.text()
+    assert "Waiting on" not in ana.text()
+
+
+def test_a_turn_does_not_repeat_the_tracker(marta, ana):
+    marta.say("/npc Thug")
+    marta.say("/fight Thug")
+    assert "Calamity Jane to act" in ana.text()
+    assert ana.text().count("⏳ Thug") == 1
+
+
+def test_a_player_who_lost_their_browser_gets_their_character_back_with_a_tap(marta, ana):
+    again, bob = marta.invite("ana"), marta.invite("Bob")
+    assert "already plays Calamity Jane" in again.text()
+    assert "already plays" not in bob.text()
+    assert "lose their link" not in ana.text()
+    marta.tap("Yes: give them Calamity Jane")
+    assert "lose their link" not in marta.text()
+    marta.say("/check Jane spades Jump")
+    assert "Roll" in again.buttons() - ana.buttons()
+
+
+def test_a_latecomer_can_read_the_whole_story_forwards(marta):
+    for number in range(130):
+        marta.say(f"Post {number}.", headers={"Accept": "application/json"})
+    eve, read = marta.invite("Eve"), []
+    assert "Who is who, and the story so far" in eve.text()
+    page, label = eve.page(), "From the beginning"
+    while link := re.search(f'href="([^"]*)">{label}', page):
+        page, label = eve.http.get(html.unescape(link[1])).text, "Later"
+        read += re.findall(r"Post (\d+)", page)
+    assert list(dict.fromkeys(read)) == [str(number) for number in range(130)]
+    assert 'id="composer"' in page

@@ -19,7 +19,7 @@ from pbp_adapters.web.wording import (
     _,
 )
 
-_CARDS = ("about", "tracker", "owed", "offer", "awaited", "sheet", "cast")
+_CARDS = ("about", "tracker", "owed", "offer", "awaited", "claim", "sheet", "cast")
 _TEMPLATES = Environment(
     loader=PackageLoader("pbp_adapters.web"),
     autoescape=True,
@@ -54,9 +54,9 @@ def table_values(view: View, game: int, site: Site) -> dict[str, object]:
     cards = {kind: [one for one in view.cards if one.kind == kind] for kind in _CARDS}
     own = DIRECTING if view.directs else PLAYING if view.plays else ()
     last = view.story[-1] if view.story else None
-    asking = last and last.private and (last.message.wants_reply or last.message.choices)
+    asking = last and last.private and (last.asking or last.message.choices)
     begun = any(one.kind == "post" for one in view.story)
-    ways_in = (*(CATCHING_UP if begun else ()), *view.ways_in, *JOINING)
+    ways_in = (*(CATCHING_UP if begun else ()), *(view.ways_in or JOINING))
     return {
         "view": view,
         "game": game,

@@ -135,10 +135,11 @@ def _read_own_first(text: str, call: Call) -> tuple[Character, str]:
     """The same, before more arguments: what is not one of their characters is left for those."""
     own, found = played_by(call.draft, call.member), find_cast(text, call)
     theirs = found and len(found.head) > 1 and (call.directs or found.candidates[0].value[0] in own)
-    if found and found.rest.strip() and not theirs:
+    if found and not theirs:
         # Someone else's, named in whole words or by a button: the command will say so.
         named = found.candidates[0].value[0]
-        theirs = found.head == handle(named) or f" {fold(found.head)} " in f" {fold(named.name)} "
+        in_words = found.rest.strip() and f" {fold(found.head)} " in f" {fold(named.name)} "
+        theirs = in_words or found.head == handle(named)
     return (own[0], text) if len(own) == 1 and not theirs else read_character(text, call)
 
 
@@ -220,6 +221,7 @@ def read_person(text: str, call: Call) -> tuple[int, str]:
     if not text and quoted is not None and call.scene.people[quoted].present:
         return quoted, ""
     question = _("Who? If they are not listed, send the command as a reply to a post of theirs.")
+    question = _("Who?") if call.personal else question
     text = text.lstrip(";, ")
     return choose(after_word(text, _TO) or text, known_people(call), question)
 

@@ -10,7 +10,7 @@ from pbp.chat.matching import Candidate, find, first_word, similar
 from pbp.chat.scene import label
 from pbp.game import limits
 from pbp.game.options import Option, Source
-from pbp.game.text import Refusal, _, lines
+from pbp.game.text import Phrase, Refusal, _, lines
 from pbp.game.words import Term
 
 _LEVEL = re.compile(r"[\s:=]*([-−+]?\d[^\s,;]*?)\.?(?=[\s,;]|$)[\s,;]*")
@@ -22,6 +22,8 @@ _STRAY_PAIR = re.compile(r"(?<=\S)\s+(?=[a-zà-ÿ]{3,}\s+\d\d?[\s,;])")
 """In "Jane luck 3 hearts 2" luck is a wrong skill, but "Tall Bandit 2 hearts 1" has none."""
 
 
+_USUAL = "#usual"
+"""Before a name: ask for no more levels."""
 _MOST_SUGGESTED = 12
 _SIZE = re.compile(r"\s+[x×]\s?([0-9]{1,9})$", re.IGNORECASE)
 _LAST_ITEM = re.compile(r"[,;] *([^\s,;][^,;]*)$")
@@ -48,14 +50,20 @@ def sheet_arg(*, npc: bool) -> Arg[Written]:
         # Activities are left out: they are too many not to collide with people's names.
         stats = call.draft.rules.stats(call.draft, text)
         skills = [of_term(replace(term, hints=())) for term in stats]
-        text, gear = _without_gear(text, call, skills) if npc else (text, ())
+        hurried, whole = text.startswith(_USUAL), text.removeprefix(_USUAL).lstrip()
+        text, gear = _without_gear(whole, call, skills) if npc else (whole, ())
         written = replace(_parse(_in_order(text, skills), skills, npc=npc), gear=gear)
         asking = call.guided and call.scene.system.next_level(call.draft, written.levels)
-        if asking:
+        if asking and not hurried:
             skill, levels = asking
             hint = call.scene.system.word_level_hint(call.draft, skill.id, written.levels)
             question = lines(_("What level in {skill}?", skill=label(skill)), None if npc else hint)
-            answers = [(n, f"{_in_order(text, skills)} {skill.id} {n}") for n in levels]
+            so_far, listed_gear = _in_order(text, skills), whole[len(text) :]
+            answers: list[tuple[Phrase, str]] = [
+                (n, f"{so_far} {skill.id} {n}{listed_gear}") for n in levels
+            ]
+            if npc:
+                answers.append((_("Leave the rest as usual"), f"{_USUAL} {whole}"))
             raise Unsure(question, answers, columns=6 if len(levels) <= 6 else 4, discreet=npc)
         return written, ""
 

@@ -18,7 +18,8 @@ from pbp.chat.command import ALWAYS, Access, Arg, Call, Unsure, command
 from pbp.chat.notes import Button, Invoke, Note, grid
 from pbp.chat.pictures.picture import Picture
 from pbp.chat.pictures.sheet import draw_heading
-from pbp.chat.views.characters import word_sheet
+from pbp.chat.rule_system import RuleSystem
+from pbp.chat.views.characters import word_next_steps, word_sheet
 from pbp.game import characters, flows, limits, table
 from pbp.game.characters import Character, Gender
 from pbp.game.outfit import Outfitting
@@ -51,6 +52,12 @@ def _read_own_sheet(text: str, call: Call) -> tuple[Written | None, str]:
     return written, rest
 
 
+def ways_to_join(system: RuleSystem) -> list[Button]:
+    ways = [Button(label, Invoke(name)) for label, name in system.ways_to_join]
+    by_hand = Button(_("Choose each level myself"), Invoke("character", _BY_HAND))
+    return [*ways, by_hand] if ways else []
+
+
 _OWN_SHEET = Arg(_PLAYER_SHEET.usage, _read_own_sheet)
 _NEW_NAME = free_text(_("; NAME"), _("What is the new name?"), limits.NOTE)
 _GENDER = keyword(
@@ -74,9 +81,8 @@ _GENDER = keyword(
 def character(call: Call) -> Note | None:
     written = call[_OWN_SHEET]
     if written is None:
-        ways = [Button(label, Invoke(name)) for label, name in call.scene.system.ways_to_join]
-        by_hand = Button(_("Choose each level myself"), Invoke("character", _BY_HAND))
-        return Note(_("How do you want to make your character?"), grid([*ways, by_hand], 1))
+        ways = ways_to_join(call.scene.system)
+        return Note(_("How do you want to make your character?"), grid(ways, 1))
     existing = characters.named(call.draft, written.name)
     if existing and (existing.owner == call.member or call.directs):
         _rewrite(call, [existing], written)
@@ -162,7 +168,8 @@ def sheet(call: Call) -> Note | None:
     _ensure_may_see(call, shown)
     offer = [[Button(_("See it as a picture"), Invoke("picture", handle(shown)))]]
     drawn = call.scene.system.sheet_drawer() is not None
-    return _show(call, shown, Note(word_sheet(call.scene, shown), offer if drawn else ()))
+    buttons = [*word_next_steps(call.scene, shown), *(offer if drawn else ())]
+    return _show(call, shown, Note(word_sheet(call.scene, shown), buttons))
 
 
 @command(

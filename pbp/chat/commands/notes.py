@@ -26,7 +26,7 @@ _WHOSE = Arg(_("[shared:|private:]"), _read_shared)
 
 @command(
     _.words("command", "note"),
-    _("Keep a note: shared if written at the table, yours alone in private"),
+    _("Keep a note: shared if written in a group, and otherwise yours alone"),
     Access.MEMBER,
     _WHOSE,
     _TEXT,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pbp.chat.args.cast import group_handle
 from pbp.chat.language import SOURCE
-from pbp.chat.notes import Button, Invoke, Place, Post
+from pbp.chat.notes import Button, Invoke, Place, Post, Rows, grid
 from pbp.chat.scene import Scene, Views
 from pbp.chat.views.options import word_lasting
 from pbp.game.characters import (
@@ -42,6 +42,10 @@ def word_sheet(scene: Scene, character: Character) -> Phrase:
     )
 
 
+def word_next_steps(scene: Scene, character: Character) -> Rows:
+    return grid(scene.system.next_steps(scene, character), 1)
+
+
 def about(
     scene: Scene, character: Character, headline: Phrase, details: Phrase | None = None
 ) -> Post:
@@ -76,7 +80,8 @@ def made(fact: CharacterMade, scene: Scene) -> Iterator[Post]:
     details = lines(details, _beyond_limits(scene, character))
     gendered = scene.state.game.language != SOURCE
     genders = [Button(label, Invoke("gender", f"#c{character.id} {id}")) for id, label in _GENDERS]
-    yield Post(headline, details, buttons=[genders] if gendered else (), brief=not blank)
+    buttons = [*([genders] if gendered else ()), *word_next_steps(scene, character)]
+    yield Post(headline, details, buttons=buttons, brief=not blank)
     yield from _objection(scene, character)
 
 
@@ -99,7 +104,8 @@ def changed(fact: SheetChanged, scene: Scene) -> Iterator[Post]:
     character = fact.character
     sheet = lines(scene.system.word_sheet(scene, character), _beyond_limits(scene, character))
     headline = _("{name}'s sheet has changed.", name=character.name)
-    yield replace(about(scene, character, headline, None if character.npc else sheet), notice=True)
+    post = about(scene, character, headline, None if character.npc else sheet)
+    yield replace(post, buttons=word_next_steps(scene, character), notice=True, brief=True)
     yield from _objection(scene, character)
 
 

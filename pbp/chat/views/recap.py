@@ -13,7 +13,8 @@ from pbp.game.characters import Character, bands
 from pbp.game.story import Entry, EntryKind, with_names
 from pbp.game.text import Phrase, _, bold, dotted, italic, lines, listed
 
-_FIRST_LINES, _LAST_LINES = 3, 6
+_ROLLED = "▸"
+_FIRST_LINES, _MIDDLE_LINES, _LAST_LINES = 3, 12, 6
 """Of a long stretch with no post, such as a fight."""
 
 
@@ -52,7 +53,7 @@ def _paragraphs(scene: Scene, news: Sequence[Entry]) -> Iterator[tuple[date, Phr
     for by_the_engine, group in groupby(news, _is_the_engines):
         run = list(group)
         if by_the_engine:
-            gists = (with_names(one.gist or one.text, names).replace(DIE, "▸") for one in run)
+            gists = (with_names(one.gist or one.text, names).replace(DIE, _ROLLED) for one in run)
             yield run[0].at.date(), _abridged("\n".join(gists).split("\n"))
         else:
             yield from ((one.at.date(), word_record(scene, one)) for one in run)
@@ -63,8 +64,10 @@ def _is_the_engines(entry: Entry) -> bool:
 
 
 def _abridged(rows: Sequence[str]) -> Phrase:
-    left_out = len(rows) - _FIRST_LINES - _LAST_LINES
-    if left_out < 3:
+    """From the middle go the rolls first, so that what came of them stays."""
+    middle = rows[_FIRST_LINES:-_LAST_LINES]
+    kept = [row for row in middle if not row.startswith(_ROLLED)][-_MIDDLE_LINES:]
+    if (left_out := len(middle) - len(kept)) < 3:
         return lines(*rows)
     gap = _.plural("… {count} more line …", "… {count} more lines …", left_out)
-    return lines(*rows[:_FIRST_LINES], italic(gap), *rows[-_LAST_LINES:])
+    return lines(*rows[:_FIRST_LINES], italic(gap), *kept, *rows[-_LAST_LINES:])

@@ -42,7 +42,7 @@ def your_post(question: YourPost, scene: Scene) -> Card:
         bold(_("{name}'s turn", name=scene.character(question.character).name)),
         _(
             "The table is waiting for your post. "
-            "Your turn ends when you write there; ((asides)) do not count."
+            "Your turn ends when you post; ((asides)) do not count."
         ),
         [[Button(_("Done"), Choose(DONE))]],
         ending=_("This turn is over."),

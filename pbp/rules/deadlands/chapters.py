@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbp.api import Aside, Character, Document, Draft, Refusal, State
+from pbp.api import Aside, Character, Document, Draft, Fact, Refusal, State
 from pbp.rules.deadlands import second_chance
 from pbp.rules.deadlands.beats import Subject
 from pbp.rules.deadlands.chips import PER_CHAPTER, draw_chips, held
@@ -15,6 +15,10 @@ class Chapter(Document, frozen=True, tag="deadlands.chapter/1"):
     yet_to_draw: tuple[int, ...] = ()
 
 
+class ChapterOpened(Fact, frozen=True, tag="deadlands.chapter-opened/1"):
+    title: str
+
+
 class JoinedLate(Aside, frozen=True, tag="deadlands.joined-late/1"):
     who: Subject
 
@@ -23,7 +27,8 @@ def _posse(state: State) -> list[Character]:
     return [one for one in state.all(Character) if not one.npc]
 
 
-def open_chapter(draft: Draft) -> None:
+def open_chapter(draft: Draft, title: str = "") -> None:
+    draft.tell(ChapterOpened(title))
     second_chance.close_all(draft)
     for character in (*_posse(draft), None):
         draw_chips(draft, character, PER_CHAPTER)

@@ -21,11 +21,13 @@ from pbp.api import (
 from pbp.api.provisional import set_sheet
 from pbp.rules.deadlands.cards import DECK, JOKERS, RANKS, SUITS
 from pbp.rules.deadlands.dice import Pool
-from pbp.rules.deadlands.sheet import Sheet, new_sheet, sheet_of
+from pbp.rules.deadlands.sheet import FREE, Sheet, new_sheet, sheet_of
 from pbp.rules.deadlands.skills import TRAITS, data, named
 
 _SIDES = dict(zip(RANKS, (4, 6, 6, 6, 6, 6, 6, 8, 8, 8, 10, 10, 12), strict=True))
 _DRAWN = 12
+HIGHEST_AT_FIRST = 5
+_OF_USE_TO_ALL = ("guts", "dodge", "search")
 
 _ARCHETYPES = data("archetypes.toml")
 ARCHETYPES = [named(id, row["names"]) for id, row in _ARCHETYPES.items()]
@@ -34,6 +36,18 @@ ARCHETYPES = [named(id, row["names"]) for id, row in _ARCHETYPES.items()]
 def archetype(id: str) -> Sheet:
     words = f"{_ARCHETYPES[id]['traits']} {_ARCHETYPES[id]['aptitudes']}".split()
     return new_sheet(dict(zip(words[::2], words[1::2], strict=True)), npc=False)
+
+
+def trained(sheet: Sheet, id: str) -> Sheet:
+    """Spends its points a level at a time: up to the archetype's, and then on beyond them."""
+    model = archetype(id).aptitudes
+    own = {skill: level for skill, level in model.items() if level > FREE.get(skill, 0)}
+    for ceilings in (own, dict.fromkeys([*own, *_OF_USE_TO_ALL], HIGHEST_AT_FIRST)):
+        for skill in [*ceilings] * HIGHEST_AT_FIRST:
+            level = sheet.aptitudes.get(skill, 0)
+            if sheet.points_spent < sheet.points and level < ceilings[skill]:
+                sheet = replace(sheet, aptitudes={**sheet.aptitudes, skill: level + 1})
+    return sheet
 
 
 def undealt_sheet() -> Sheet:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from pbp.api import (
     Alarm,
     Attempt,
+    Button,
     Character,
     Check,
     CheckRolled,
@@ -33,6 +34,7 @@ from pbp.rules.deadlands.body.healing import ask_about_bleeding, healing_alarms
 from pbp.rules.deadlands.cards import Deck
 from pbp.rules.deadlands.chapters import notice_latecomers
 from pbp.rules.deadlands.commands import COMMANDS
+from pbp.rules.deadlands.creation import HIGHEST_AT_FIRST
 from pbp.rules.deadlands.dice import Outcome, Pool, Throw
 from pbp.rules.deadlands.fight.attacks import Shot
 from pbp.rules.deadlands.fight.duel import keep_duelling
@@ -75,7 +77,7 @@ _OFTEN_ROLLED = (
     *("shootin", "fightin", "dodge", "climbin", "sneak", "ridin", "search", "scrutinize"),
     *("trackin", "medicine", "overawe", "persuasion", "bluff", "guts"),
 )
-_FROM_HINDRANCES, _HIGHEST_AT_FIRST, _MOST_DICE_AT_FIRST = 10, 5, 4
+_FROM_HINDRANCES, _MOST_DICE_AT_FIRST = 10, 4
 _KEEPERS = (
     keep_fighting,
     keep_duelling,
@@ -226,6 +228,9 @@ class Deadlands(RuleSystem):
     def word_condition(self, scene: Scene, character: Character) -> Phrase | None:
         return word_condition(character)
 
+    def next_steps(self, scene: Scene, character: Character) -> Sequence[Button]:
+        return sheet_views.next_steps(scene, character)
+
     def sheet_drawer(self) -> Callable[[Scene, Character, Picture], None]:
         return draw_sheet
 
@@ -261,7 +266,7 @@ class Deadlands(RuleSystem):
         most_dice = max((pool.dice for pool in sheet.traits.values()), default=0)
         if most_dice > _MOST_DICE_AT_FIRST or (sheet.grit, sheet.size) != (0, Sheet().size):
             return _("A new character has at most 4 dice in a trait, no Grit, and Size 6.")
-        if sheet.points_spent <= sheet.points + _FROM_HINDRANCES and highest <= _HIGHEST_AT_FIRST:
+        if sheet.points_spent <= sheet.points + _FROM_HINDRANCES and highest <= HIGHEST_AT_FIRST:
             return None
         return _(
             "It spends {spent} aptitude points, with a highest level of {highest}. A new character "

@@ -80,11 +80,13 @@ def _joined(first: Post, second: Post) -> Post:
         notify=first.notify or second.notify,
         follows=first.follows or second.follows,
         notice=first.notice and second.notice,
-        gist=lines(
-            None if first.notice else first.gist or first.headline,
-            None if second.notice else spaced(second.icon, second.gist or second.headline),
-        ),
+        minor=first.minor and second.minor,
+        gist=lines(_gist(first), _gist(second, second.icon)),
     )
+
+
+def _gist(post: Post, icon: str = "") -> Phrase | None:
+    return None if post.notice or post.minor else spaced(icon, post.gist or post.headline)
 
 
 def _text(post: Post) -> Phrase:

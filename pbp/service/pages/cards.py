@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import product
 
 from msgspec.structs import replace
 
 from pbp.api.lobby import Shown
+from pbp.chat.args.cast import handle
 from pbp.chat.message import Message, Run
-from pbp.chat.notes import Note
+from pbp.chat.notes import Button, Invoke, Note
 from pbp.chat.runs import translate
 from pbp.chat.scene import Scene
 from pbp.chat.showing import card_of
@@ -17,13 +19,14 @@ from pbp.chat.views.games import word_hashes
 from pbp.chat.views.options import word_trust
 from pbp.chat.views.recap import word_cast
 from pbp.chat.views.reminders import Owed, is_overdue, word_outstanding
-from pbp.game.characters import Character, played_by
+from pbp.game.characters import Character, members, played_by
 from pbp.game.checks.check import Check
 from pbp.game.clock import Clock
 from pbp.game.flows import Prompt, addressees
 from pbp.game.records import Document
 from pbp.game.state import Game, State, Status
 from pbp.game.text import _, lines, paragraphs
+from pbp.game.words import fold
 from pbp.service.outputs import mail
 from pbp.service.outputs.cards import message_of
 from pbp.service.pages.buttons import usable
@@ -58,7 +61,10 @@ def cards_for(sitting: Sitting, member: int, page: Address) -> Iterator[Shown]:
         message = mail.compose(Note(note.text, deeds), language, sitting.id)
         late = any(is_overdue(scene, one) for one in owed)
         yield Shown("awaited", "awaited", message, overdue=late)
-    for character in state.all(Character) if state.directs(member) else played_by(state, member):
+    for id, note in _claims(scene, member):
+        yield Shown(id, "claim", mail.compose(note, language, sitting.id))
+    cast = state.all(Character) if state.directs(member) else played_by(state, member)
+    for character in sorted(cast, key=lambda one: one.npc):
         sheet = mail.compose(Note(word_sheet(scene, character)), language)
         yield Shown(f"sheet-{character.id}", "sheet", sheet)
     if not state.directs(member):
@@ -74,6 +80,37 @@ def owed_by_others(state: State, member: int) -> list[Owed]:
         if member not in addressees(state, prompt)
         for other in addressees(state, prompt)
     ]
+
+
+def _claims(scene: Scene, reader: int) -> Iterator[tuple[str, Note]]:
+    """A newcomer with a player's name is most likely that player, in a new browser."""
+    state, people = scene.state, scene.people
+    newcomers = (one for one in people if people[one].present and one not in members(state))
+    for newcomer, character in product(newcomers, state.all(Character)):
+        owner, name = character.owner, people[newcomer].name
+        if owner is None or owner > newcomer or fold(people[owner].name) != fold(name):
+            continue
+        id = f"claim-{newcomer}-{character.id}"
+        if reader == newcomer:
+            yours = _(
+                "Someone called {name} already plays {character}. If that is you, tell the "
+                "director, who has a button to give you your character back.",
+                name=name,
+                character=character.name,
+            )
+            yield id, Note(yours)
+        elif state.directs(reader):
+            theirs = _(
+                "Someone has taken a new seat as {name}. Did {name} lose their link?", name=name
+            )
+            give = Invoke("give", f"{handle(character)} #m{newcomer}")
+            yield (
+                id,
+                Note(
+                    theirs,
+                    [[Button(_("Yes: give them {character}", character=character.name), give)]],
+                ),
+            )
 
 
 def _without(message: Message, tracked: Collection[str]) -> Message:

@@ -43,10 +43,11 @@ def shown(sitting: Sitting, member: int, page: Address, since: datetime | None) 
     open_now = [row for row, one in kept if one.wants_reply and one.text in asked][-1:]
     for row, message in kept:
         if row in open_now:
-            yield Shown(_id(row), "reply", _question(message), row.at, private=True)
+            yield Shown(_id(row), "reply", _question(message), row.at, private=True, asking=True)
         elif not message.wants_reply:
-            serving = usable(message, sitting, member)
-            yield Shown(_id(row), "reply", serving, row.at, private=row.chat == page.chat)
+            serving, own = usable(message, sitting, member), row.chat == page.chat
+            asking = own and _has(message, FromMenu, PromptTap)
+            yield Shown(_id(row), "reply", serving, row.at, private=own, asking=asking)
 
 
 def rewrite(work: Work, id: int, new: Message) -> bool:

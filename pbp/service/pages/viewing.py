@@ -1,7 +1,7 @@
 """Draws one person's page of a game: the story, the replies that they got, and the live cards."""
 
 from pbp.api.lobby import Shown, View
-from pbp.chat.command import Access
+from pbp.chat.commands.characters import ways_to_join
 from pbp.chat.language import plain
 from pbp.chat.notes import Button, Invoke, Note
 from pbp.chat.views.story import word_body, word_byline
@@ -43,15 +43,15 @@ def view_for(
         story_language=state.game.language,
         directs=state.directs(member),
         plays=bool(played_by(state, member)),
-        story=sorted([*told, *others], key=lambda one: one.at or sitting.work.now),
+        story=sorted([*told, *others], key=lambda one: (one.asking, one.at or sitting.work.now)),
         earlier=earlier,
         later=None if before is None else max(before - 1, 0),
         cards=list(cards_for(sitting, member, page)),
         unalerted=[one.name for one in people if one.alerts == page.adapter],
         ways_in=[
-            (plain(one.summary, language), f"/{one.id}")
-            for one in sitting.system.commands
-            if one.featured and one.access is Access.TABLE
+            (plain(one.label, language), f"/{one.action.command} {one.action.text}".strip())
+            for one in ways_to_join(sitting.system)
+            if isinstance(one.action, Invoke)
         ],
         linked=linked,
         alerted_on=person.alerts if person.alerts in linked else None,

@@ -298,8 +298,8 @@ def test_10_3_weeks_of_healing_are_one_line_for_each_character(street):
     heard = rolled(street, f"{week} 2 2 5 2 2 2 2 2 2 2 2 2 2 2", "marta> /time +3w")
     assert heard["table"].splitlines()[2:] == [
         "🩹 Jane · guts: heavy wound (−2) (no better), left arm: unhurt (was: light wound)"
-        " · Vigor rolls made: 1 of 5",
-        "🩹 Doc · guts: unhurt (was: heavy wound) · Vigor rolls made: 2 of 2",
+        " · Vigor rolls passed: 1 of 5",
+        "🩹 Doc · guts: unhurt (was: heavy wound) · Vigor rolls passed: 2 of 2",
     ]
     assert "Bart · guts: heavy wound" in heard["marta"]
 

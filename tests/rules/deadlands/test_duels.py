@@ -81,6 +81,13 @@ def test_11_4_a_tie_is_simultaneous(street):
     assert shots(street) == [("Jane", 0), ("Bart", 0)]
 
 
+def test_wounds_from_shots_at_once_are_not_told_under_the_last_roll(street):
+    duel(street, "KS", "QC")
+    heard = stare(street, "4 4 6 2 2 1 2 3 20 5 5 5 5 5")
+    [wounds] = [one.text for one in heard.messages("table") if "🎯" in one.text]
+    assert wounds.startswith("It all lands at the same moment")
+
+
 def test_11_5_a_raise_spoils_the_shot_and_forces_the_gun_on_the_next_card(street):
     duel(street, "9S 4S", "KC 2C", "staredown")
     assert "nerve is going" in stare(street, "6 4 3", bart=["Overawe"])["ana"]

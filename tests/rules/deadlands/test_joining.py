@@ -2,7 +2,8 @@
 
 import pytest
 
-from pbp.api import Scene, plain
+from pbp.api import Character, Scene, plain
+from pbp.rules.deadlands.creation import ARCHETYPES
 from tests.support.table import START
 
 
@@ -52,3 +53,20 @@ def test_a_condition_is_a_few_public_words(table, script, condition):
     scene = Scene(table.state, table.state.rules, {}, START)
     words = scene.system.word_condition(scene, table.character("Doc"))
     assert (words and plain(words, "en")) == condition
+
+
+@pytest.mark.parametrize("model", [term.id for term in ARCHETYPES])
+@pytest.mark.parametrize("die", ["1d4", "4d12"])
+def test_two_taps_spend_every_aptitude_point_within_the_limits(table, model, die):
+    table.play(f"eve> /character Kid cognition {die} knowledge {die} smarts {die}")
+    heard = table.play(f"eve> [Spend the aptitude points]\neve> /train {model}")
+    sheet = table.state.all(Character)[-1].sheet
+    assert sheet.points_spent == sheet.points == 3 * int(die[2:])
+    assert max(sheet.aptitudes.values()) <= 5
+    assert "Spend the aptitude points" not in heard.labels("table")
+    assert "no aptitude points left" in table.play("eve> /train")["table"]
+
+
+def test_nobody_else_spends_a_newcomers_points(table):
+    table.play("eve> /character Kid deftness 3d8")
+    assert "not your character" in table.play("ana> [Spend the aptitude points]").toast

@@ -5,7 +5,8 @@ const asked = new URLSearchParams(location.search);
 const key = `read:${location.pathname}:${asked.get("seat") ?? ""}`;
 const live = document.getElementById("now") !== null;
 const NEARLY = 120;
-let actedAt = -Infinity;
+let expecting = false;
+let patience;
 
 const entries = () => [...document.querySelectorAll("#log > article[id^=e]")];
 const number = (entry) => Number(entry.id.slice(1));
@@ -60,25 +61,33 @@ export function open() {
   });
 }
 
+// What appears next is probably the answer to what they have just sent.
 export function acted() {
-  actedAt = performance.now();
+  expecting = true;
+  clearTimeout(patience);
+  patience = setTimeout(() => (expecting = false), 3000);
 }
 
 // Runs a change to the page, and brings what is new into view unless they are reading above it.
 export function following(change) {
   const log = document.getElementById("log");
-  const parts = () => [...scroller.querySelectorAll("article, .owed")];
+  const parts = () => [...scroller.querySelectorAll("article, #now > section")];
   const known = new Set(parts().map((part) => part.id));
   const atTheEnd = bottom() + NEARLY > scroller.scrollHeight;
   const caughtUp = bottom() + NEARLY > log.offsetTop + log.offsetHeight;
+  const question = log.querySelector(".asking:last-child");
+  const height = question && question.offsetTop - scroller.scrollTop;
   change();
   // The cards below the story can be taller than the screen, and must not hide what is new.
   const news = parts().filter((part) => !known.has(part.id));
-  const theirs = performance.now() - actedAt < 3000;
   const told = news.find((part) => part.matches(caughtUp ? "article" : "article.mine"));
-  const answer = theirs && news.find((part) => part.matches(".reply.private"));
+  const answer = news.find((part) => part.matches(".reply.private"));
+  const theirs = answer || (expecting && news.length > 0);
   const first = answer || told || (theirs && news[0]);
-  if (first) goTo(first);
+  if (news.length) expecting = false;
+  const answering = question?.isConnected && height > -NEARLY && height < scroller.clientHeight;
+  if (answering && !theirs) scroller.scrollTop = question.offsetTop - height;
+  else if (first) goTo(first);
   else if (atTheEnd) goToTheEnd();
   look();
 }

@@ -224,6 +224,10 @@ def landing(draft: Draft, effects: Sequence[Flow]) -> Flow | None:
     return None
 
 
+class Landed(Fact, frozen=True, tag="deadlands.landed/1"):
+    """What was in the air."""
+
+
 class AtOnce(Flow, frozen=True, tag="deadlands.at-once/1"):
     """Actions that are all rolled before any of them hurts anyone."""
 
@@ -234,6 +238,8 @@ class AtOnce(Flow, frozen=True, tag="deadlands.at-once/1"):
         if results:
             assert waiting is not None
             draft.drop(waiting)
+            if waiting.effects:
+                draft.tell(Landed())
             return Done(InTurn(waiting.effects))
         if waiting:
             return Done(InTurn(self.actions))

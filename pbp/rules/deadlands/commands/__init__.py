@@ -3,7 +3,7 @@
 from pbp.rules.deadlands.commands import acting, cards, chips, fight, harm, orders, sheets
 
 COMMANDS = (
-    *(sheets.ready_made, sheets.deal, sheets.advance),
+    *(sheets.ready_made, sheets.deal, sheets.train, sheets.advance),
     *(chips.show, chips.spend, chips.cash, chips.assist, chips.chapter, chips.award),
     *(acting.attack, acting.action, acting.reload, acting.treat, cards.cards, orders.orders),
     *(fight.fight, fight.duel, fight.ambush, orders.position),

@@ -38,6 +38,7 @@ from pbp.api.provisional import (
     played_by,
     read_character,
     respond,
+    tidy_name,
 )
 from pbp.rules.deadlands import advancement, chips
 from pbp.rules.deadlands.body.wounding import Soak, chip_for_wind
@@ -121,9 +122,11 @@ def _read_awarded(text: str, call: Call) -> tuple[list[Character], str]:
         raise
 
 
-def _read_latecomer(text: str, call: Call) -> tuple[Character | None, str]:
-    """Only a button names one."""
-    return read_character(text, call) if text.startswith("#c") else (None, text)
+def _read_chapter(text: str, call: Call) -> tuple[Character | str, str]:
+    """A title, or a latecomer, whom only a button names."""
+    if re.match("#c[0-9]", text):
+        return read_character(text, call)
+    return tidy_name(text) if text else "", ""
 
 
 def _read_use(text: str, call: Call) -> tuple[str, str]:
@@ -176,7 +179,7 @@ def _held_by(holder: Arg[Character]) -> Arg[str]:
 _USE = keyword(_("What is the chip for?"), _USES)
 _ANY_USE = Arg(joined("", ["[", _USE.usage, "]"]), _read_use)
 _AWARDED = Arg(_("WHO|Marshal"), _read_awarded)
-_LATECOMER = Arg("", _read_latecomer)
+_CHAPTER = Arg(_("[TITLE]"), _read_chapter)
 _AMOUNT = Arg("[±N]", _read_amount)
 _PRIZES = {**_COLOURS, _BOUNTY: _.words("prize", "bounty")}
 _PRIZE = _amid_filler(keyword(_("A chip, or bounty points?"), _PRIZES))
@@ -226,15 +229,15 @@ def show(call: Call) -> Note:
     _.words("command", "chapter"),
     _("Open a new chapter: everyone draws three fate chips"),
     Access.DIRECTOR,
-    _LATECOMER,
+    _CHAPTER,
     when=PLAYING,
     featured=True,
 )
 def chapter(call: Call) -> None:
-    if latecomer := call[_LATECOMER]:
-        draw_late(call.draft, latecomer)
+    if isinstance(named := call[_CHAPTER], Character):
+        draw_late(call.draft, named)
     else:
-        open_chapter(call.draft)
+        open_chapter(call.draft, named)
 
 
 @command(

@@ -119,6 +119,9 @@ def _complete(line: DeedLine, rest: str, call: Call) -> None:
             own = [one for one in own if one not in line.targets] or own
         due = [one for one in own if must_declare(call.draft, one) or duelling(call.draft, one)]
         likely = due or [one for one in own if is_up(one)] or own
+        if line.verb is Verb.TREAT and call.directs and not due:
+            posse = (one for one in call.draft.all(Character) if one not in own and not one.npc)
+            likely = [*filter(is_up, posse), *likely]
         if len(likely) != 1:
             raise line.which_actor(_("Who does it?"), likely or _others(line, call), rest)
         line.actors = likely

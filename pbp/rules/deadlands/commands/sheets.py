@@ -21,10 +21,18 @@ from pbp.api.provisional import (
     join,
     keyword,
     of_term,
+    set_sheet,
     tidy_name,
 )
 from pbp.rules.deadlands import advancement
-from pbp.rules.deadlands.creation import ARCHETYPES, Assigning, archetype, gear_of, undealt_sheet
+from pbp.rules.deadlands.creation import (
+    ARCHETYPES,
+    Assigning,
+    archetype,
+    gear_of,
+    trained,
+    undealt_sheet,
+)
 from pbp.rules.deadlands.sheet import knack, sheet_of, skill_term
 from pbp.rules.deadlands.skills import SKILLS, TRAITS
 from pbp.rules.deadlands.wording import _
@@ -80,6 +88,15 @@ def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
     return (skill.id, way), rest
 
 
+def _read_model(text: str, call: Call) -> tuple[Term, str]:
+    ensure_plays(call, character := call[OWN_FIRST])
+    if sheet_of(character).points_spent >= sheet_of(character).points:
+        raise Refusal(_("{name} has no aptitude points left. See /advance.", name=character.name))
+    question = _("I can spend them as one of these would. /character changes any level later.")
+    return choose(text, [of_term(term) for term in ARCHETYPES], question)
+
+
+_MODEL = Arg(_("ARCHETYPE"), _read_model)
 _ARCHETYPE = Arg(_("ARCHETYPE"), _read_archetype)
 _IMPROVEMENT = Arg(_("SKILL [level|die]"), _read_improvement)
 
@@ -113,6 +130,19 @@ def ready_made(call: Call) -> None:
 def deal(call: Call) -> None:
     character = join(call, tidy_name(call[_NAME]), undealt_sheet())
     start_flow(call.draft, Assigning(character.id))
+
+
+@command(
+    _.words("command", "train"),
+    _("Spend a new character's aptitude points as an archetype would"),
+    Access.MEMBER,
+    OWN_FIRST,
+    _MODEL,
+    example=_("gunslinger"),
+)
+def train(call: Call) -> None:
+    character = call[OWN_FIRST]
+    set_sheet(call.draft, character, trained(sheet_of(character), call[_MODEL].id))
 
 
 @command(

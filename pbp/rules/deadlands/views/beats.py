@@ -50,6 +50,11 @@ _ICONS = {
     Beat.INTERRUPTS: "⚡",
     Beat.ACTS_AT_ONCE: "⚡",
 }
+_TELLING = (
+    *(Beat.DIES, Beat.DYING, Beat.SURVIVES, Beat.KNOCKED_OUT, Beat.WAKES, Beat.WINDED, Beat.HEALED),
+    *(Beat.NECK_BREAKS, Beat.DOES, Beat.GOES_FOR_GUN, Beat.BACKS_DOWN, Beat.FIRES_FIRST),
+)
+"""Those that belong in a recap."""
 _WITH_WORDS = (Beat.MOVES, Beat.RUNS, Beat.PUSHES, Beat.TAKES_COVER)
 
 
@@ -178,6 +183,7 @@ def happened(fact: Happened, scene: Scene) -> Iterator[Post]:
         dotted(faces(fact.cards), line),
         _ICONS.get(beat, ""),
         follows=not own_action,
+        minor=beat not in _TELLING,
     )
     if beat is Beat.WINDED:
         yield from _second_wind(scene, fact.who)

@@ -22,7 +22,7 @@ from pbp.api.provisional import grid, signed, toggle
 from pbp.rules.deadlands.anatomy import PLACE_NAMES
 from pbp.rules.deadlands.body.hazards import LASTING, Imperilled, blast_dice
 from pbp.rules.deadlands.body.healing import Staunch, bleeders
-from pbp.rules.deadlands.body.hits import Damaged, Located, Shift
+from pbp.rules.deadlands.body.hits import Damaged, Landed, Located, Shift
 from pbp.rules.deadlands.body.wind import Mortal, WindChanged, Wounded
 from pbp.rules.deadlands.body.wounding import Soak, level_after
 from pbp.rules.deadlands.chips import Colour, held, worth
@@ -65,7 +65,7 @@ def reflexed(fact: Reflexed, scene: Scene) -> Iterator[Post]:
         word_throw(roll),
         None if contested and not roll.bust else word_outcome(roll),
     )
-    yield told(scene, fact.who, line, follows=fact.why != "interrupt")
+    yield told(scene, fact.who, line, follows=fact.why != "interrupt", minor=True)
 
 
 @views.fact(Located)
@@ -80,7 +80,13 @@ def located(fact: Located, scene: Scene) -> Iterator[Post]:
             stopped.get(fact.stopped_by, through), f"(d6: {fact.cover_die})" if through else None
         ),
     )
-    yield told(scene, fact.who, line, "🎯")
+    yield told(scene, fact.who, line, "🎯", minor=not fact.stopped_by)
+
+
+@views.fact(Landed)
+def landed(fact: Landed, scene: Scene) -> Iterator[Post]:
+    """It starts a message, or every wound would read as the last roll's doing."""
+    yield Post(bold(_("It all lands at the same moment:")), minor=True)
 
 
 @views.fact(Damaged)
@@ -101,7 +107,7 @@ def damaged(fact: Damaged, scene: Scene) -> Iterator[Post]:
         if fact.wounds is None
         else _.plural("{count} wound", "{count} wounds", fact.wounds),
     )
-    yield told(scene, fact.who, line, "💥")
+    yield told(scene, fact.who, line, "💥", minor=True)
 
 
 @views.fact(Wounded)
@@ -123,7 +129,9 @@ def wind_changed(fact: WindChanged, scene: Scene) -> Iterator[Post]:
         f"d6 {word_faces(fact.dice)}" if fact.dice else None,
         None if fact.who.npc else f"{left}/{fact.maximum}",
     )
-    yield dataclasses.replace(told(scene, fact.who, line), sent=fact.by < 0 or not fact.who.npc)
+    yield dataclasses.replace(
+        told(scene, fact.who, line, minor=True), sent=fact.by < 0 or not fact.who.npc
+    )
 
 
 @views.fact(Imperilled)

@@ -16,13 +16,14 @@ from pbp.api import (
     bold,
     dotted,
     italic,
+    joined,
     lines,
     listed,
     spaced,
 )
 from pbp.api.provisional import signed
 from pbp.rules.deadlands import chips
-from pbp.rules.deadlands.chapters import JoinedLate
+from pbp.rules.deadlands.chapters import ChapterOpened, JoinedLate
 from pbp.rules.deadlands.chips import ChipsCashed, ChipsGained, ChipTaken, Colour, Helped
 from pbp.rules.deadlands.pushing import ChipSpent, Push
 from pbp.rules.deadlands.second_chance import Chance, RecentRoll, usable
@@ -109,7 +110,7 @@ def spent(fact: ChipSpent, scene: Scene) -> Iterator[Post]:
             die=word_faces([fact.die]),
             total=signed(fact.total).lstrip("+"),
         )
-    yield Post(dotted(fact.label, headline), stands, follows=True)
+    yield Post(dotted(fact.label, headline), stands, follows=True, minor=True)
 
 
 @views.fact(ChipsGained)
@@ -117,7 +118,7 @@ def gained(fact: ChipsGained, scene: Scene) -> Iterator[Post]:
     name = _("The Marshal") if fact.name is None else fact.name
     excess = _("Past ten, cashed as bounty: {chips}.", chips=word_chips(fact.overflow))
     headline = _("{name} gets chips: {chips}.", name=name, chips=word_chips(fact.chips))
-    yield Post(headline, excess if fact.overflow and fact.name else None, follows=True)
+    yield Post(headline, excess if fact.overflow and fact.name else None, follows=True, minor=True)
 
 
 @views.fact(ChipsCashed)
@@ -137,6 +138,11 @@ def helped(fact: Helped, scene: Scene) -> Iterator[Post]:
     headline = _("{giver} helps {receiver}.", giver=fact.giver, receiver=fact.receiver)
     paid = _("Paid to the pot: {chips}.", chips=word_chips(fact.paid))
     yield Post(headline, lines(italic(fact.description), paid))
+
+
+@views.fact(ChapterOpened)
+def chapter_opened(fact: ChapterOpened, scene: Scene) -> Iterator[Post]:
+    yield Post(bold(joined(": ", [_("A new chapter"), fact.title])), icon="📖")
 
 
 @views.fact(JoinedLate)

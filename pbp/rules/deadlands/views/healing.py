@@ -26,7 +26,7 @@ def _word_rolls(rolls: Sequence[HealingRolled]) -> Phrase:
         roll = rolls[0].roll
         return _("Vigor {dice} against {number}", dice=word_throw(roll), number=roll.target)
     made = sum(one.roll.succeeded for one in rolls)
-    return _("Vigor rolls made: {made} of {all}", made=made, all=len(rolls))
+    return _("Vigor rolls passed: {made} of {all}", made=made, all=len(rolls))
 
 
 @views.fact(HealingRolled)

@@ -134,7 +134,15 @@ def word_position(position: Position) -> Phrase | None:
     return joined(", ", parts) if any(parts) else None
 
 
-def told(scene: Scene, who: Subject, line: Phrase, icon: str = "", *, follows: bool = True) -> Post:
+def told(
+    scene: Scene,
+    who: Subject,
+    line: Phrase,
+    icon: str = "",
+    *,
+    follows: bool = True,
+    minor: bool = False,
+) -> Post:
     """What anyone who has met the character can see."""
     to = scene.directors(secret=True) if who.hidden else Place.TABLE
-    return Post(line, to=to, icon=icon, follows=follows)
+    return Post(line, to=to, icon=icon, follows=follows, minor=minor)

@@ -7,6 +7,7 @@ from pbp.api import (
     Card,
     Character,
     Choose,
+    Invoke,
     Phrase,
     Post,
     Scene,
@@ -18,7 +19,7 @@ from pbp.api import (
     lines,
     spaced,
 )
-from pbp.api.provisional import SheetChanged, grid
+from pbp.api.provisional import SheetChanged, grid, handle
 from pbp.rules.deadlands.advancement import Advanced, BountyChanged
 from pbp.rules.deadlands.anatomy import LEVEL_NAMES
 from pbp.rules.deadlands.cards import faces
@@ -60,9 +61,10 @@ def word_sheet(state: State, character: Character) -> Phrase:
     )
     left = sheet.points - sheet.points_spent
     unspent = _.plural(
-        "{count} aptitude point is unspent: use /character with the name and each level.",
-        "{count} aptitude points are unspent: use /character with the name and each level.",
+        "{count} aptitude point is unspent. Use /train, or: /character {name} dodge 2 guts 3",
+        "{count} aptitude points are unspent. Use /train, or: /character {name} dodge 2 guts 3",
         left,
+        name=character.name,
     )
     own = [purse, unspent if left > 0 else None] if not character.npc else []
     health = _(
@@ -71,6 +73,13 @@ def word_sheet(state: State, character: Character) -> Phrase:
     carried = (id for id in weapons_of(state, character) if character.has(id))
     arms = (word_weapon(state, character, id) for id in carried)
     return lines(*map(trait, TRAITS), derived, health, *arms, *own)
+
+
+def next_steps(scene: Scene, character: Character) -> list[Button]:
+    sheet = sheet_of(character)
+    if character.npc or sheet.points_spent or word_dealing(scene, character):
+        return []
+    return [Button(_("Spend the aptitude points"), Invoke("train", handle(character)))]
 
 
 def word_dealing(scene: Scene, character: Character) -> Phrase | None:

@@ -153,7 +153,7 @@ def dealt(fact: Dealt, scene: Scene) -> Iterator[Post]:
         cards = _.plural("{count} card", "{count} cards", one.cards) if one.cards else _("Bust")
         return spaced(f"{one.who.name}:", word_throw(one.roll), "→", cards)
 
-    yield Post(_("Quickness, for cards:"), lines(*map(entry, fact.rolls)))
+    yield Post(_("Quickness, for cards:"), lines(*map(entry, fact.rolls)), minor=True)
 
 
 @views.fact(RoundBegan)

@@ -1,0 +1,37 @@
+"""What a Marshal and a forgetful posse run into over months."""
+
+from pbp.api import Character
+
+
+def test_the_marshal_is_asked_who_treats_rather_than_given_the_enemy(street):
+    street.play("marta> /wound Jane 2 guts")
+    assert street.play("marta> /treat Jane").labels("table") == ["Jane", "Doc", "Bart"]
+    assert "#1 Doc" in street.play("marta> [Doc]")["bob"]
+
+
+def test_a_chapter_is_headed_and_may_have_a_title(table):
+    assert table.play("marta> /chapter")["table"].startswith("📖 A new chapter\nJane gets")
+    table.play("marta> /chapter The Dry Well")
+    recap = table.play("ana> /recap")["ana"]
+    assert "A new chapter: The Dry Well" in recap
+    assert "gets chips" not in recap
+
+
+def test_a_recap_has_the_wound_without_its_arithmetic(street):
+    told = street.play(":dice 6 1 5 5 5 5 5 5 5\nmarta> /damage Bart 3d6 guts")["table"]
+    recap = street.play("ana> /recap")["ana"]
+    assert "against stun" in told
+    assert "against stun" not in recap
+    assert "Bart · guts" in recap
+
+
+def test_extras_are_made_by_tapping_without_ten_questions_and_keep_their_gear(table):
+    table.play("""
+        marta (private)> /npc
+        marta (private)> Bandit x2; winchester
+        marta> [3d8]
+        marta> [Leave the rest as usual]
+    """)
+    bandit = table.state.all(Character)[-1]
+    assert (bandit.name, str(bandit.sheet.trait("deftness"))) == ("Bandit 2", "3d8")
+    assert bandit.has("winchester")
