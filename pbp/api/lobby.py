@@ -49,6 +49,8 @@ class Listing:
     name: str
     waiting: int = 0
     """How many answers they owe there."""
+    stalled: bool = False
+    """They direct it, and someone else's answer is overdue."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pbp.game import flows
 from pbp.game.absence import is_away
-from pbp.game.characters import Character
+from pbp.game.characters import Character, reveal
 from pbp.game.draft import Draft
 from pbp.game.flows import NO_SUCH_CHOICE, Ask, Done, Flow, Question, Results, Wait
 from pbp.game.records import Aside, Fact, Record
@@ -97,6 +97,9 @@ def give_turns(draft: Draft, characters: Sequence[Character], *, rotation: bool)
     for character in characters:
         by_player.setdefault(character.player, character)
     ids = tuple(character.id for character in by_player.values())
+    for character in by_player.values():
+        if character.hidden:
+            reveal(draft, character)
     draft.tell(TurnsGiven(tuple(character.name for character in by_player.values()), rotation))
     flows.start_flow(draft, Rotating(ids) if rotation else Posting(ids))
 

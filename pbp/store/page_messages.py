@@ -7,6 +7,9 @@ from sqlalchemy import Connection, and_, delete, insert, or_, select, update
 
 from pbp.store.schema import page_messages
 
+SPENT = ""
+"""The body of one that is no longer shown. Its row stays, so that an edit does not resend it."""
+
 
 class PageMessage(NamedTuple):
     id: int
@@ -36,6 +39,7 @@ def newest(db: Connection, adapter: str, chat: str, game: int, most: int) -> lis
     wanted = select(*(page_messages.c[name] for name in PageMessage._fields)).where(
         and_(page_messages.c.adapter == adapter, page_messages.c.chat == chat, about)
     )
+    wanted = wanted.where(page_messages.c.body != SPENT)
     rows = db.execute(wanted.order_by(page_messages.c.id.desc()).limit(most)).all()
     return [PageMessage(*row) for row in reversed(rows)]
 

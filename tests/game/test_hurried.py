@@ -204,3 +204,8 @@ def test_a_recap_of_a_long_stretch_drops_rolls_before_what_came_of_them(table):
 
 def test_a_newcomer_who_names_a_players_character_is_told_how_to_get_it_back(table):
     assert "/give" in table.play("eve> /character Calamity Jane")["table"]
+
+
+def test_a_hidden_npc_whose_turn_is_announced_has_been_met(table):
+    table.play("marta (private)> /npc Assassin\nmarta> /turn Assassin")
+    assert "Assassin" in table.play("ana> /who")["table"]

@@ -3,9 +3,10 @@ import pytest
 from tests.web.site import JANE, Browser, Site
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site")) as site:
+@pytest.fixture
+def site(tmp_path):
+    """One each, since every test comes from the one address whose requests a site counts."""
+    with Site(tmp_path) as site:
         yield site
 
 

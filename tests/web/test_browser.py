@@ -5,16 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.site import Site
-
 pytestmark = pytest.mark.slow
 SMALL_PHONE = {"width": 360, "height": 640}
-
-
-@pytest.fixture
-def site(tmp_path):
-    with Site(tmp_path) as site:
-        yield site
 
 
 def tap(page, label):
@@ -157,6 +149,7 @@ def test_someone_who_comes_back_starts_where_they_left_off(site, new_page, misse
     post_many(marta, missed)
     ana.goto(address)
     if missed > 60:
+        ana.reload()
         ana.get_by_role("link", name="Read from where you left off").click()
     else:
         expect(ana.locator("article[data-unread]")).to_contain_text("Post 0.")

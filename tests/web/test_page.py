@@ -120,6 +120,8 @@ def test_an_answer_goes_when_it_is_closed_or_its_reader_writes_again(marta, ana)
         assert "Narrate freely" in marta.text()
         leave()
         assert "Narrate freely" not in marta.text()
+    for _each in range(21):
+        marta.say("/who")
     assert "tombstone.md" in marta.text()
 
 
@@ -145,7 +147,11 @@ def test_whom_the_table_waits_for_is_shown_only_while_it_does(marta, ana):
     marta.wait_for("⏰ Waiting on Ana")
     assert "⏰ Still waiting for you" in ana.text()
     assert "Skip" in marta.buttons() - bob.buttons() - ana.buttons()
-    assert 'data-share="Ana, we are waiting for you in Tombstone: http' in bob.page()
+    assert 'value="Ana, we are waiting for you in Tombstone: http' in bob.page()
+    assert "Someone is late" in marta.http.get("/").text
+    marta.say("/pause")
+    assert "⏰" not in marta.text() + ana.text() + marta.http.get("/").text
+    marta.say("/resume")
     marta.tap("Answer")
     marta.tap("Roll")
     marta.wait_for("🎲 #1")
@@ -167,13 +173,14 @@ def test_a_turn_does_not_repeat_the_tracker(marta, ana):
 
 
 def test_a_player_who_lost_their_browser_gets_their_character_back_with_a_tap(marta, ana):
+    ana.say("/character Kid spades 1")
     again, bob = marta.invite("ana"), marta.invite("Bob")
     assert "already plays Calamity Jane" in again.text()
     assert "already plays" not in bob.text()
     assert "lose their link" not in ana.text()
     marta.tap("Yes: give them Calamity Jane")
     assert "lose their link" not in marta.text()
-    marta.say("/check Jane spades Jump")
+    marta.say("/check Jane, Kid spades Jump")
     assert "Roll" in again.buttons() - ana.buttons()
 
 

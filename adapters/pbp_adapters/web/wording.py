@@ -9,6 +9,7 @@ WORDS = {
     "try_demo": _("Try the demo"),
     "demo_hint": _("Play both seats of one check. It takes a minute."),
     "your_games": _("Your games"),
+    "stalled": _("Someone is late"),
     "new_game": _("Direct a new game"),
     "game_name": _("Name of the game"),
     "your_name": _("Your name"),

@@ -58,6 +58,16 @@ def ways_to_join(system: RuleSystem) -> list[Button]:
     return [*ways, by_hand] if ways else []
 
 
+def _read_given(text: str, call: Call) -> tuple[list[Character], str]:
+    """Only a button names several, since a second name would be the person's."""
+    given: dict[int, Character] = {}
+    while not given or text.startswith("#c"):
+        one, rest = CHARACTER.read(text, call)
+        given[one.id], text = one, rest.lstrip()
+    return list(given.values()), text
+
+
+_GIVEN = Arg(CHARACTER.usage, _read_given)
 _OWN_SHEET = Arg(_PLAYER_SHEET.usage, _read_own_sheet)
 _NEW_NAME = free_text(_("; NAME"), _("What is the new name?"), limits.NOTE)
 _GENDER = keyword(
@@ -232,13 +242,14 @@ def gender(call: Call) -> None:
     _.words("command", "give"),
     _("Hand a character over to another person"),
     Access.MEMBER,
-    CHARACTER,
+    _GIVEN,
     PERSON,
     example=_("Jane @ana"),
 )
 def give(call: Call) -> None:
-    ensure_owns(call, call[CHARACTER])
-    characters.give(call.draft, call[CHARACTER], call[PERSON])
+    for given in call[_GIVEN]:
+        ensure_owns(call, given)
+        characters.give(call.draft, given, call[PERSON])
 
 
 @command(

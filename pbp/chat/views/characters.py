@@ -105,7 +105,7 @@ def changed(fact: SheetChanged, scene: Scene) -> Iterator[Post]:
     sheet = lines(scene.system.word_sheet(scene, character), _beyond_limits(scene, character))
     headline = _("{name}'s sheet has changed.", name=character.name)
     post = about(scene, character, headline, None if character.npc else sheet)
-    yield replace(post, buttons=word_next_steps(scene, character), notice=True, brief=True)
+    yield replace(post, buttons=word_next_steps(scene, character), notice=True)
     yield from _objection(scene, character)
 
 

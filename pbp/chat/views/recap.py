@@ -14,7 +14,7 @@ from pbp.game.story import Entry, EntryKind, with_names
 from pbp.game.text import Phrase, _, bold, dotted, italic, lines, listed
 
 _ROLLED = "▸"
-_FIRST_LINES, _MIDDLE_LINES, _LAST_LINES = 3, 12, 6
+_FIRST_LINES, _MIDDLE_LINES, _LAST_LINES = 3, 30, 6
 """Of a long stretch with no post, such as a fight."""
 
 

@@ -11,6 +11,7 @@ from pbp.chat.showing import card_of
 from pbp.game.absence import is_away
 from pbp.game.checks.pick import Pick
 from pbp.game.flows import Prompt
+from pbp.game.state import Status
 from pbp.game.text import Phrase, _, bold, dotted, lines, listed, spaced
 
 REMINDER = spaced("⏰", _("Still waiting for you"))
@@ -70,7 +71,8 @@ def word_overdue(scene: Scene, overdue: Sequence[Owed]) -> Note:
 
 def is_overdue(scene: Scene, owed: Owed) -> bool:
     wait, waited = owed.prompt.remind, scene.now - owed.prompt.opened_at
-    return wait is not None and waited >= wait and not is_away(scene.state, owed.member)
+    expected = scene.state.game.status is Status.PLAYING and not is_away(scene.state, owed.member)
+    return expected and wait is not None and waited >= wait
 
 
 def word_outstanding(scene: Scene, owed: Sequence[Owed]) -> Note:

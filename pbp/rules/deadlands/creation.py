@@ -22,7 +22,7 @@ from pbp.api.provisional import set_sheet
 from pbp.rules.deadlands.cards import DECK, JOKERS, RANKS, SUITS
 from pbp.rules.deadlands.dice import Pool
 from pbp.rules.deadlands.sheet import FREE, Sheet, new_sheet, sheet_of
-from pbp.rules.deadlands.skills import TRAITS, data, named
+from pbp.rules.deadlands.skills import TRAITS, aptitude_of, data, named
 
 _SIDES = dict(zip(RANKS, (4, 6, 6, 6, 6, 6, 6, 8, 8, 8, 10, 10, 12), strict=True))
 _DRAWN = 12
@@ -41,7 +41,11 @@ def archetype(id: str) -> Sheet:
 def trained(sheet: Sheet, id: str) -> Sheet:
     """Spends its points a level at a time: up to the archetype's, and then on beyond them."""
     model = archetype(id).aptitudes
-    own = {skill: level for skill, level in model.items() if level > FREE.get(skill, 0)}
+    own = {
+        aptitude_of(skill) if aptitude_of(skill) in sheet.aptitudes else skill: level
+        for skill, level in model.items()
+        if level > FREE.get(skill, 0)
+    }
     for ceilings in (own, dict.fromkeys([*own, *_OF_USE_TO_ALL], HIGHEST_AT_FIRST)):
         for skill in [*ceilings] * HIGHEST_AT_FIRST:
             level = sheet.aptitudes.get(skill, 0)

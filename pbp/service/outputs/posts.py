@@ -75,18 +75,20 @@ def _continues(last: Post, post: Post) -> bool:
 def _joined(first: Post, second: Post) -> Post:
     return replace(
         first,
+        headline=spaced(first.icon, first.headline),
+        icon="",
         details=lines(first.details, _text(second)),
         buttons=second.buttons,
         notify=first.notify or second.notify,
         follows=first.follows or second.follows,
         notice=first.notice and second.notice,
         minor=first.minor and second.minor,
-        gist=lines(_gist(first), _gist(second, second.icon)),
+        gist=lines(_gist(first), _gist(second)),
     )
 
 
-def _gist(post: Post, icon: str = "") -> Phrase | None:
-    return None if post.notice or post.minor else spaced(icon, post.gist or post.headline)
+def _gist(post: Post) -> Phrase | None:
+    return None if post.notice or post.minor else spaced(post.icon, post.gist or post.headline)
 
 
 def _text(post: Post) -> Phrase:

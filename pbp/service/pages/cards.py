@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import product
 
 from msgspec.structs import replace
 
@@ -19,19 +18,22 @@ from pbp.chat.views.games import word_hashes
 from pbp.chat.views.options import word_trust
 from pbp.chat.views.recap import word_cast
 from pbp.chat.views.reminders import Owed, is_overdue, word_outstanding
-from pbp.game.characters import Character, members, played_by
+from pbp.game.characters import Character, members, owned_by, played_by
 from pbp.game.checks.check import Check
 from pbp.game.clock import Clock
 from pbp.game.flows import Prompt, addressees
 from pbp.game.records import Document
 from pbp.game.state import Game, State, Status
-from pbp.game.text import _, lines, paragraphs
+from pbp.game.text import _, lines, listed, paragraphs
 from pbp.game.words import fold
 from pbp.service.outputs import mail
 from pbp.service.outputs.cards import message_of
 from pbp.service.pages.buttons import usable
 from pbp.service.sitting import Sitting
 from pbp.store.address import Address
+
+_MOST_CLAIMED = 4
+"""What fits in a button."""
 
 
 def cards_for(sitting: Sitting, member: int, page: Address) -> Iterator[Shown]:
@@ -86,30 +88,27 @@ def _claims(scene: Scene, reader: int) -> Iterator[tuple[str, Note]]:
     """A newcomer with a player's name is most likely that player, in a new browser."""
     state, people = scene.state, scene.people
     newcomers = (one for one in people if people[one].present and one not in members(state))
-    for newcomer, character in product(newcomers, state.all(Character)):
-        owner, name = character.owner, people[newcomer].name
-        if owner is None or owner > newcomer or fold(people[owner].name) != fold(name):
-            continue
-        id = f"claim-{newcomer}-{character.id}"
-        if reader == newcomer:
-            yours = _(
+    for newcomer in newcomers:
+        name, id = people[newcomer].name, f"claim-{newcomer}"
+        earlier = (n for n in people if n < newcomer and fold(people[n].name) == fold(name))
+        theirs = [character for n in earlier for character in owned_by(state, n)][:_MOST_CLAIMED]
+        played = listed(one.name for one in theirs)
+        if theirs and reader == newcomer:
+            text = _(
                 "Someone called {name} already plays {character}. If that is you, tell the "
                 "director, who has a button to give you your character back.",
                 name=name,
-                character=character.name,
+                character=played,
             )
-            yield id, Note(yours)
-        elif state.directs(reader):
-            theirs = _(
+            yield id, Note(text)
+        elif theirs and state.directs(reader):
+            text = _(
                 "Someone has taken a new seat as {name}. Did {name} lose their link?", name=name
             )
-            give = Invoke("give", f"{handle(character)} #m{newcomer}")
+            give = Invoke("give", " ".join([*map(handle, theirs), f"#m{newcomer}"]))
             yield (
                 id,
-                Note(
-                    theirs,
-                    [[Button(_("Yes: give them {character}", character=character.name), give)]],
-                ),
+                Note(text, [[Button(_("Yes: give them {character}", character=played), give)]]),
             )
 
 

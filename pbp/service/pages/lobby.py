@@ -12,10 +12,12 @@ from pbp.api.adapter import Delivered, Delivery, Gone, Outgoing
 from pbp.api.incoming import Sender
 from pbp.api.lobby import Guest, Listing, View
 from pbp.chat.rule_system import RuleSystem
+from pbp.chat.views.reminders import is_overdue
 from pbp.game.flows import owed_by
 from pbp.game.words import Term
 from pbp.service.outputs import mail
 from pbp.service.pages import replies
+from pbp.service.pages.cards import owed_by_others
 from pbp.service.pages.viewing import view_for
 from pbp.service.reach import recognise
 from pbp.service.sitting import Sitting, load_by_id, sittings_of
@@ -125,13 +127,7 @@ class Reception:
     async def listings(self, sender: Sender) -> Sequence[Listing]:
         def job(work: Work) -> list[Listing]:
             person = people.by_account(work.db, self.adapter, sender.id)
-            return [
-                Listing(
-                    one.id, one.row.name, len(owed_by(one.state, one.member_of(person.id) or 0))
-                )
-                for one in (sittings_of(work, person) if person else ())
-                if person
-            ]
+            return [_listing(one, person) for one in sittings_of(work, person)] if person else []
 
         return await self.transact(job)
 
@@ -223,6 +219,13 @@ class Reception:
         if person is None or sitting is None or not sitting.has_present(person.id):
             return None
         return sitting, sitting.member_of(person.id) or 0
+
+
+def _listing(sitting: Sitting, person: PersonRow) -> Listing:
+    state, member = sitting.state, sitting.member_of(person.id) or 0
+    others = owed_by_others(state, member) if state.directs(member) else []
+    stalled = any(is_overdue(sitting.scene(), one) for one in others)
+    return Listing(sitting.id, sitting.row.name, len(owed_by(state, member)), stalled)
 
 
 def _holder(work: Work, kind: KeyKind, key: str) -> PersonRow | None:

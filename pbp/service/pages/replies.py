@@ -17,12 +17,10 @@ from pbp.service.outputs import mail
 from pbp.service.pages.buttons import usable
 from pbp.service.sitting import Sitting
 from pbp.service.work import Work
-from pbp.store import menus, page_messages
+from pbp.store import menus, page_messages, people
 from pbp.store.address import Address
-from pbp.store.page_messages import PageMessage
+from pbp.store.page_messages import SPENT, PageMessage
 
-_SPENT = mail.pack(Message(()))
-"""Its row stays, so that a later edit does not take it for deleted and send it again."""
 _OWN, _TALK = 20, 60
 
 
@@ -30,16 +28,9 @@ def shown(sitting: Sitting, member: int, page: Address, since: datetime | None) 
     db, rows = sitting.work.db, _own(sitting.work, page)
     if sitting.row.adapter == page.adapter:
         rows += page_messages.newest(db, page.adapter, sitting.row.table.chat, sitting.id, _TALK)
-    kept = [
-        (row, mail.unpack(row.body))
-        for row in rows
-        if row.body != _SPENT and (since is None or row.at >= since)
-    ]
-    asked = {
-        asked_in(menu).question
-        for menu in menus.of_person(db, sitting.seats[member].person.id)
-        if menu.typed_in == page.chat and menu.game == sitting.id
-    }
+    read = ((row, mail.unpack(row.body)) for row in rows)
+    kept = [(row, one) for row, one in read if not since or row.at >= since or _still_serves(one)]
+    asked = _asked(sitting.work, sitting.seats[member].person.id, page)
     open_now = [row for row, one in kept if one.wants_reply and one.text in asked][-1:]
     for row, message in kept:
         if row in open_now:
@@ -53,9 +44,9 @@ def shown(sitting: Sitting, member: int, page: Address, since: datetime | None) 
 def rewrite(work: Work, id: int, new: Message) -> bool:
     """False if there is no such message."""
     body = page_messages.body_of(work.db, id)
-    if body is not None and body != _SPENT:
+    if body is not None and body != SPENT:
         spent = new.in_view or _closes(mail.unpack(body), new)
-        page_messages.rewrite(work.db, id, _SPENT if spent else mail.pack(new))
+        page_messages.rewrite(work.db, id, SPENT if spent else mail.pack(new))
     return body is not None
 
 
@@ -67,14 +58,26 @@ def dismiss(work: Work, page: Address, id: str) -> None:
 
 def tidy(work: Work, page: Address) -> None:
     """For when its reader writes again."""
+    reader = people.by_private_chat(work.db, page.lane)
+    asked = _asked(work, reader.id, page) if reader else set()
     for row in _own(work, page):
-        if row.body != _SPENT and not _still_serves(mail.unpack(row.body)):
+        message = mail.unpack(row.body)
+        if not (_still_serves(message) or (message.wants_reply and message.text in asked)):
             _spend(work, page, row)
+
+
+def _asked(work: Work, person: int, page: Address) -> set[str]:
+    """The questions that wait for a typed answer there."""
+    return {
+        asked_in(menu).question
+        for menu in menus.of_person(work.db, person)
+        if menu.typed_in == page.chat and menu.game == int(page.thread)
+    }
 
 
 def _still_serves(message: Message) -> bool:
     download = message.file is not None and not message.file.is_picture
-    return download or message.wants_reply or _has(message, PromptTap)
+    return download or _has(message, PromptTap)
 
 
 def _closes(old: Message, new: Message) -> bool:
@@ -98,7 +101,7 @@ def _own(work: Work, page: Address) -> list[PageMessage]:
 
 
 def _spend(work: Work, page: Address, row: PageMessage) -> None:
-    page_messages.rewrite(work.db, row.id, _SPENT)
+    page_messages.rewrite(work.db, row.id, SPENT)
     work.changed.add(int(page.thread))
 
 

@@ -170,7 +170,7 @@ class Round:
             rows += [row for n in notes for row in choices(n.buttons, language, agenda.sitting.id)]
         snooze = choices([SNOOZE] if owes and not digest else [], language, 0)
         runs = translate(paragraphs(*parts), language)
-        in_view = not any(agenda.silent for agenda in agendas)
+        in_view = not (digest or any(agenda.silent for agenda in agendas))
         message = Message(runs, (*rows[:_MOST_ROWS], *snooze), language=language, in_view=in_view)
         mail.post(self._work, Letter(person.address, mail.pack(message)))
 

@@ -70,3 +70,10 @@ def test_two_taps_spend_every_aptitude_point_within_the_limits(table, model, die
 def test_nobody_else_spends_a_newcomers_points(table):
     table.play("eve> /character Kid deftness 3d8")
     assert "not your character" in table.play("ana> [Spend the aptitude points]").toast
+
+
+def test_points_wait_for_the_cards_and_buy_nothing_that_is_already_covered(table):
+    assert "First give each trait" in table.play("eve> /deal Kid\neve> /train gambler")["table"]
+    table.play("bob> /train gunslinger")
+    doc = table.state.all(Character)[1].sheet
+    assert doc.kin("shootin") == {"shootin": 5}

@@ -11,10 +11,11 @@ def test_the_marshal_is_asked_who_treats_rather_than_given_the_enemy(street):
 
 def test_a_chapter_is_headed_and_may_have_a_title(table):
     assert table.play("marta> /chapter")["table"].startswith("📖 A new chapter\nJane gets")
-    table.play("marta> /chapter The Dry Well")
+    table.play("marta> /chapter #2 The Dry Well")
     recap = table.play("ana> /recap")["ana"]
-    assert "A new chapter: The Dry Well" in recap
+    assert "A new chapter: #2 The Dry Well" in recap
     assert "gets chips" not in recap
+    assert table.play("marta> /award all white\nana> /recap")["ana"].count("gets chips") == 2
 
 
 def test_a_recap_has_the_wound_without_its_arithmetic(street):
@@ -22,7 +23,7 @@ def test_a_recap_has_the_wound_without_its_arithmetic(street):
     recap = street.play("ana> /recap")["ana"]
     assert "against stun" in told
     assert "against stun" not in recap
-    assert "Bart · guts" in recap
+    assert "\n🩸 Bart · guts" in recap
 
 
 def test_extras_are_made_by_tapping_without_ten_questions_and_keep_their_gear(table):

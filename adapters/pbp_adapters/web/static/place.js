@@ -2,8 +2,10 @@
 export const scroller = document.getElementById("scroll");
 
 const asked = new URLSearchParams(location.search);
-const key = `read:${location.pathname}:${asked.get("seat") ?? ""}`;
+export const home = location.pathname + (asked.has("seat") ? `?seat=${asked.get("seat")}` : "");
+const key = `read:${home}`;
 const live = document.getElementById("now") !== null;
+const resume = document.getElementById("resume");
 const NEARLY = 120;
 let expecting = false;
 let patience;
@@ -21,7 +23,9 @@ function look() {
   if (!watching()) return;
   const seen = entries().findLast((entry) => entry.offsetTop + NEARLY / 4 < bottom());
   const reached = seen ? number(seen) : 0;
-  if (localStorage.getItem(key) === null || reached > lastRead()) localStorage.setItem(key, reached);
+  // What came before this page is unread until they have gone back for it, or passed it over.
+  const gap = resume && !resume.hidden && bottom() + NEARLY < scroller.scrollHeight;
+  if (lastRead() === Infinity || (reached > lastRead() && !gap)) localStorage.setItem(key, reached);
   const [jump, owed] = ["#jump", ".owed .choices"].map((one) => document.querySelector(one));
   const far = owed ? owed.offsetTop + 30 : scroller.scrollHeight - scroller.clientHeight;
   if (jump) jump.hidden = far < bottom();
@@ -33,7 +37,6 @@ function goToUnread() {
   if (!first) return false;
   delete document.querySelector("article[data-unread]")?.dataset.unread;
   first.dataset.unread = scroller.dataset.unread;
-  const resume = document.getElementById("resume");
   const longer = resume && first === entries()[0] && number(first) > lastRead() + 1;
   if (longer) Object.assign(resume, { hidden: false, href: resume.href.replace(/\d*$/, lastRead()) });
   goTo(longer ? resume : first);
@@ -54,6 +57,7 @@ export function open() {
   else if (live && location.hash !== "#end") comeBack();
   else goToTheEnd();
   look();
+  if (live) history.replaceState(null, "", home);
   scroller.addEventListener("scroll", look);
   document.addEventListener("visibilitychange", () => {
     if (watching() && live) goToUnread();

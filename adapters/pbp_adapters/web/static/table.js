@@ -1,6 +1,6 @@
 // Sends a page's forms without leaving it. Every one of them also works without this.
 import { adopt, listen } from "./live.js";
-import { acted, comeBack, open, scroller } from "./place.js";
+import { acted, comeBack, home, open, scroller } from "./place.js";
 import { toast } from "./toast.js";
 
 const page = document.body;
@@ -50,29 +50,27 @@ async function submit(event) {
   }
 }
 
-const draftKey = `draft:${location.pathname}${location.search}`;
+const draftKey = `draft:${home}`;
 
 function saveDraft() {
   composer.value ? sessionStorage.setItem(draftKey, composer.value) : sessionStorage.removeItem(draftKey);
 }
 
-// The clipboard is there only over HTTPS, and a selection can be copied anywhere.
-async function copy(text, done) {
-  const field = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
-  page.appendChild(field).select();
-  const copying = navigator.clipboard?.writeText(text) ?? document.execCommand("copy");
-  field.remove();
-  await copying;
-  toast(done, 4);
+// The clipboard is there only over HTTPS. Failing all else, the text stays selected.
+async function copy(field, done) {
+  field.hidden = false;
+  field.select();
+  const written = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+  if (written || document.execCommand("copy")) toast(done, 4);
 }
 
 document.addEventListener("submit", submit);
 document.addEventListener("click", ({ target }) => {
-  const { tab, copy: field, share: text } = target.dataset;
-  if (tab) showPanel(tab);
-  if (field) copy(document.getElementById(field).value, page.dataset.copied);
-  if (text && navigator.share) navigator.share({ text }).catch(() => {});
-  else if (text) copy(text, page.dataset.paste);
+  if (target.dataset.tab) showPanel(target.dataset.tab);
+  const field = document.getElementById(target.dataset.copy ?? target.dataset.share);
+  if (!field) return;
+  if (target.dataset.share && navigator.share) navigator.share({ text: field.value }).catch(() => {});
+  else copy(field, target.dataset.share ? page.dataset.paste : page.dataset.copied);
 });
 
 if (scroller) {

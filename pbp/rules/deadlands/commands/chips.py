@@ -38,7 +38,6 @@ from pbp.api.provisional import (
     played_by,
     read_character,
     respond,
-    tidy_name,
 )
 from pbp.rules.deadlands import advancement, chips
 from pbp.rules.deadlands.body.wounding import Soak, chip_for_wind
@@ -57,6 +56,7 @@ _COLOURS = {
     Colour.BLUE.value: _.words("chip", "blue, blues"),
 }
 _BOUNTY = "bounty"
+_LONGEST_TITLE = 100
 _MARSHAL = _.words("who", "Marshal, the Marshal, me")
 _ON = _.words("before a use", "on, for, against, on a, on the, against a, against the")
 _USES = {
@@ -126,7 +126,7 @@ def _read_chapter(text: str, call: Call) -> tuple[Character | str, str]:
     """A title, or a latecomer, whom only a button names."""
     if re.match("#c[0-9]", text):
         return read_character(text, call)
-    return tidy_name(text) if text else "", ""
+    return _TITLE.read(" ".join(text.split()), call) if text.strip(" ;") else ("", "")
 
 
 def _read_use(text: str, call: Call) -> tuple[str, str]:
@@ -179,6 +179,7 @@ def _held_by(holder: Arg[Character]) -> Arg[str]:
 _USE = keyword(_("What is the chip for?"), _USES)
 _ANY_USE = Arg(joined("", ["[", _USE.usage, "]"]), _read_use)
 _AWARDED = Arg(_("WHO|Marshal"), _read_awarded)
+_TITLE = free_text("", "", _LONGEST_TITLE)
 _CHAPTER = Arg(_("[TITLE]"), _read_chapter)
 _AMOUNT = Arg("[±N]", _read_amount)
 _PRIZES = {**_COLOURS, _BOUNTY: _.words("prize", "bounty")}

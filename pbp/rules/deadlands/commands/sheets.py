@@ -14,6 +14,7 @@ from pbp.api import (
 )
 from pbp.api.provisional import (
     OWN_FIRST,
+    asking,
     choose,
     ensure_plays,
     free_text,
@@ -27,6 +28,7 @@ from pbp.api.provisional import (
 from pbp.rules.deadlands import advancement
 from pbp.rules.deadlands.creation import (
     ARCHETYPES,
+    Assign,
     Assigning,
     archetype,
     gear_of,
@@ -90,6 +92,8 @@ def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
 
 def _read_model(text: str, call: Call) -> tuple[Term, str]:
     ensure_plays(call, character := call[OWN_FIRST])
+    if any(one.character == character.id for _prompt, one in asking(call.draft, Assign)):
+        raise Refusal(_("First give each trait a card. The aptitudes come after that."))
     if sheet_of(character).points_spent >= sheet_of(character).points:
         raise Refusal(_("{name} has no aptitude points left. See /advance.", name=character.name))
     question = _("I can spend them as one of these would. /character changes any level later.")

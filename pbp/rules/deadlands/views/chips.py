@@ -118,7 +118,10 @@ def gained(fact: ChipsGained, scene: Scene) -> Iterator[Post]:
     name = _("The Marshal") if fact.name is None else fact.name
     excess = _("Past ten, cashed as bounty: {chips}.", chips=word_chips(fact.overflow))
     headline = _("{name} gets chips: {chips}.", name=name, chips=word_chips(fact.chips))
-    yield Post(headline, excess if fact.overflow and fact.name else None, follows=True, minor=True)
+    routine = bool(scene.happened(ChapterOpened))
+    yield Post(
+        headline, excess if fact.overflow and fact.name else None, follows=True, minor=routine
+    )
 
 
 @views.fact(ChipsCashed)
