@@ -122,7 +122,7 @@ class Post:
     sent: bool = True
     """False when a card already says it. Then only one that has a gist is kept in the story."""
     minor: bool = False
-    """It is the working behind an outcome, and the recap leaves it out of the message it joins."""
+    """It is the working behind an outcome, which the recap leaves out."""
 
 
 @dataclass(frozen=True)

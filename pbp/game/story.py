@@ -46,6 +46,8 @@ class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     """Its buttons, each a label, a command and its text."""
     notice: bool = False
     """It is about running the game, and no part of the tale."""
+    minor: bool = False
+    """It is part of the tale, but not of a recap."""
     gist: str = ""
     """A shorter text for the recap, if there is one."""
 

@@ -62,13 +62,17 @@ def record_told(
         )
         entry = Entry(number, event.at, kind, runs, readers=readers, event=event.number)
         short = translate(
-            spaced(post.icon, post.headline if post.minor else post.gist or post.headline),
+            spaced(post.icon, post.gist or post.headline),
             language,
             nameless=True,
         )
         gist = "".join(run.text for run in short)
         return replace(
-            entry, offers=offers, notice=post.notice, gist="" if gist == entry.text else gist
+            entry,
+            offers=offers,
+            notice=post.notice,
+            minor=post.minor,
+            gist="" if gist == entry.text else gist,
         )
 
     story.add(sitting.work.db, sitting.id, [entry(last + n, *one) for n, one in enumerate(told, 1)])

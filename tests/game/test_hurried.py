@@ -209,3 +209,13 @@ def test_a_newcomer_who_names_a_players_character_is_told_how_to_get_it_back(tab
 def test_a_hidden_npc_whose_turn_is_announced_has_been_met(table):
     table.play("marta (private)> /npc Assassin\nmarta> /turn Assassin")
     assert "Assassin" in table.play("ana> /who")["table"]
+
+
+def test_renaming_someone_elses_character_is_refused_before_the_name_is_asked(table):
+    assert "not your character" in table.play("ana> /rename\nana> [Doc]").toast
+
+
+def test_a_recap_dates_rolls_by_their_own_day(table):
+    roll = "marta> /check Jane spades\nana> [Roll]\n"
+    table.play(f"{roll}:wait 3d\n{roll}")
+    assert re.search("#1.*Mar 5.*#2", table.play("bob> /recap")["bob"], re.DOTALL)

@@ -148,11 +148,7 @@ def test_someone_who_comes_back_starts_where_they_left_off(site, new_page, misse
     ana.goto("about:blank")
     post_many(marta, missed)
     ana.goto(address)
-    if missed > 60:
-        ana.reload()
-        ana.get_by_role("link", name="Read from where you left off").click()
-    else:
-        expect(ana.locator("article[data-unread]")).to_contain_text("Post 0.")
+    expect(ana.locator("article[data-unread]")).to_contain_text("Post 0.")
     expect(ana.get_by_text("Post 0.")).to_be_in_viewport()
     ana.get_by_role("link", name="latest").click()
     expect(ana.get_by_text(f"Post {missed - 1}.")).to_be_in_viewport()

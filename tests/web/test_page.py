@@ -181,7 +181,8 @@ def test_a_player_who_lost_their_browser_gets_their_character_back_with_a_tap(ma
     marta.tap("Yes: give them Calamity Jane")
     assert "lose their link" not in marta.text()
     marta.say("/check Jane, Kid spades Jump")
-    assert "Roll" in again.buttons() - ana.buttons()
+    assert "Roll" in again.buttons()
+    assert ana.http.get(ana.game).status_code == 404
 
 
 def test_a_latecomer_can_read_the_whole_story_forwards(marta):

@@ -62,6 +62,7 @@ def table_values(view: View, game: int, site: Site) -> dict[str, object]:
         "game": game,
         "live": view.later is None,
         "cards": cards,
+        "asking": asking,
         "shortcuts": (*(own or JOINING), *ANYONE),
         "ways_in": () if own or asking else ways_in,
         "alerts": alerts_of(view, site.chats),

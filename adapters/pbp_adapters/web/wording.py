@@ -30,7 +30,6 @@ WORDS = {
     "later": _("Later"),
     "beginning": _("From the beginning"),
     "unread": _("New since you last read"),
-    "resume": _("Read from where you left off"),
     "newest": _("Latest"),
     "close": _("Close"),
     "latest": _("Back to the latest"),

@@ -46,7 +46,9 @@ def sheet_arg(*, npc: bool) -> Arg[Written]:
 
     def read(text: str, call: Call) -> tuple[Written, str]:
         if not text:
-            raise Unsure(_("What is the character's name?"), typed=True, missing=True)
+            several = _("For several, add how many: Bandit x3") if npc else None
+            question = lines(_("What is the character's name?"), several)
+            raise Unsure(question, typed=True, missing=True)
         # Activities are left out: they are too many not to collide with people's names.
         stats = call.draft.rules.stats(call.draft, text)
         skills = [of_term(replace(term, hints=())) for term in stats]

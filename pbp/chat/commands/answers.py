@@ -8,7 +8,7 @@ from pbp.chat.args.checks import open_check
 from pbp.chat.args.options import read_option
 from pbp.chat.command import PLAYING, Access, Arg, Call, Unsure, command
 from pbp.chat.matching import Candidate, find, similar
-from pbp.chat.notes import Note
+from pbp.chat.notes import NO_REPLY, Note
 from pbp.chat.views.options import word_trust
 from pbp.game import flows, limits, options
 from pbp.game.characters import Character
@@ -66,6 +66,8 @@ def option(call: Call) -> Note:
     assert isinstance(prompt.question, Pick)
     written = read_option(call[_OPTION], Source.WRITTEN)
     flows.respond(call.draft, prompt, prompt.question.writing(call.draft, written))
+    if call.on_a_page:
+        return NO_REPLY
     if prompt.secret:
         return Note(_("Added."))
     label = call[_ALERT].label

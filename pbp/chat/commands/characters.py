@@ -58,17 +58,25 @@ def ways_to_join(system: RuleSystem) -> list[Button]:
     return [*ways, by_hand] if ways else []
 
 
+def _read_owned(text: str, call: Call) -> tuple[Character, str]:
+    """Someone else's is refused before any further question."""
+    one, rest = CHARACTER.read(text, call)
+    ensure_owns(call, one)
+    return one, rest
+
+
 def _read_given(text: str, call: Call) -> tuple[list[Character], str]:
     """Only a button names several, since a second name would be the person's."""
     given: dict[int, Character] = {}
     while not given or text.startswith("#c"):
-        one, rest = CHARACTER.read(text, call)
+        one, rest = _read_owned(text, call)
         given[one.id], text = one, rest.lstrip()
     return list(given.values()), text
 
 
 _GIVEN = Arg(CHARACTER.usage, _read_given)
 _OWN_SHEET = Arg(_PLAYER_SHEET.usage, _read_own_sheet)
+_OWNED = Arg(CHARACTER.usage, _read_owned)
 _NEW_NAME = free_text(_("; NAME"), _("What is the new name?"), limits.NOTE)
 _GENDER = keyword(
     _("Which grammatical gender should I use for this character?"),
@@ -217,13 +225,12 @@ def _show(call: Call, shown: Character, note: Note) -> Note | None:
     _.words("command", "rename"),
     _("Rename a character"),
     Access.MEMBER,
-    CHARACTER,
+    _OWNED,
     _NEW_NAME,
     example=_("Jane; Martha Canary"),
 )
 def rename(call: Call) -> None:
-    ensure_owns(call, call[CHARACTER])
-    characters.rename(call.draft, call[CHARACTER], tidy_name(call[_NEW_NAME]))
+    characters.rename(call.draft, call[_OWNED], tidy_name(call[_NEW_NAME]))
 
 
 @command(
@@ -248,8 +255,16 @@ def gender(call: Call) -> None:
 )
 def give(call: Call) -> None:
     for given in call[_GIVEN]:
-        ensure_owns(call, given)
         characters.give(call.draft, given, call[PERSON])
+    _close_lost_seat(call, call[_GIVEN][0].owner)
+
+
+def _close_lost_seat(call: Call, former: int | None) -> None:
+    """A page whose last character has gone to a namesake is in a browser that was lost."""
+    if former is None or former in characters.members(call.draft) or not call.directs:
+        return
+    if fold(call.scene.people[former].name) == fold(call.scene.people[call[PERSON]].name):
+        call.desk.accounts.shut_out(former)
 
 
 @command(

@@ -38,7 +38,8 @@ def word_cast(scene: Scene) -> Phrase:
 
 def word_happenings(scene: Scene, news: Sequence[Entry], most: int) -> tuple[list[Phrase], bool]:
     """The newest paragraphs that fit in so many characters, by day, and whether that is all."""
-    told = list(_paragraphs(scene, [one for one in news if not (one.undone or one.notice)]))
+    telling = [one for one in news if not (one.undone or one.notice or one.minor)]
+    told = list(_paragraphs(scene, telling))
     lengths = accumulate(len(plain(text, SOURCE)) for _day, text in reversed(told))
     shown = told[-max(sum(length <= most for length in lengths), 1) :]
     dated: list[Phrase] = []
@@ -50,17 +51,16 @@ def word_happenings(scene: Scene, news: Sequence[Entry], most: int) -> tuple[lis
 
 def _paragraphs(scene: Scene, news: Sequence[Entry]) -> Iterator[tuple[date, Phrase]]:
     names = names_in(scene)
-    for by_the_engine, group in groupby(news, _is_the_engines):
-        run = list(group)
+    for (day, by_the_engine), run in groupby(news, _day_and_voice):
         if by_the_engine:
             gists = (with_names(one.gist or one.text, names).replace(DIE, _ROLLED) for one in run)
-            yield run[0].at.date(), _abridged("\n".join(gists).split("\n"))
+            yield day, _abridged("\n".join(gists).split("\n"))
         else:
-            yield from ((one.at.date(), word_record(scene, one)) for one in run)
+            yield from ((day, word_record(scene, one)) for one in run)
 
 
-def _is_the_engines(entry: Entry) -> bool:
-    return entry.kind in (EntryKind.RESULT, EntryKind.TOLD)
+def _day_and_voice(entry: Entry) -> tuple[date, bool]:
+    return entry.at.date(), entry.kind in (EntryKind.RESULT, EntryKind.TOLD)
 
 
 def _abridged(rows: Sequence[str]) -> Phrase:

@@ -159,6 +159,7 @@ class Reception:
         def job(work: Work) -> None:
             if sitting := load_by_id(work, game):
                 sitting.seat(recognise(work, self.adapter, sender)[0])
+                work.changed.add(game)
 
         await self.transact(job)
 

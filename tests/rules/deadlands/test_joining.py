@@ -77,3 +77,4 @@ def test_points_wait_for_the_cards_and_buy_nothing_that_is_already_covered(table
     table.play("bob> /train gunslinger")
     doc = table.state.all(Character)[1].sheet
     assert doc.kin("shootin") == {"shootin": 5}
+    assert table.state.all(Character)[1].has("peacemaker")

@@ -1,6 +1,7 @@
 """What a Marshal and a forgetful posse run into over months."""
 
 from pbp.api import Character
+from tests.rules.deadlands.steps import MISS, fight, shoot
 
 
 def test_the_marshal_is_asked_who_treats_rather_than_given_the_enemy(street):
@@ -36,3 +37,12 @@ def test_extras_are_made_by_tapping_without_ten_questions_and_keep_their_gear(ta
     bandit = table.state.all(Character)[-1]
     assert (bandit.name, str(bandit.sheet.trait("deftness"))) == ("Bandit 2", "3d8")
     assert bandit.has("winchester")
+
+
+def test_a_chosen_action_is_not_crowded_out_by_a_suggested_reload(street):
+    street.play("marta> /item Jane; derringer")
+    for _barrel in range(2):
+        shoot(street, "Bart with derringer", MISS)
+    assert "Reload" in fight(street, "KS", "QC", "5 yards")["ana"]
+    plan = street.play("ana> [Other action]\nana> [Overawe]\nana> [Bart]").card("ana").text
+    assert "K♠: Overawe" in plan

@@ -5,15 +5,17 @@ const asked = new URLSearchParams(location.search);
 export const home = location.pathname + (asked.has("seat") ? `?seat=${asked.get("seat")}` : "");
 const key = `read:${home}`;
 const live = document.getElementById("now") !== null;
-const resume = document.getElementById("resume");
 const NEARLY = 120;
 let expecting = false;
 let patience;
+let leaving = false;
 
 const entries = () => [...document.querySelectorAll("#log > article[id^=e]")];
 const number = (entry) => Number(entry.id.slice(1));
 const bottom = () => scroller.scrollTop + scroller.clientHeight;
-const watching = () => !document.hidden && scroller.clientHeight > 0;
+const isAtTheEnd = (within) => bottom() + within > scroller.scrollHeight;
+const isInSight = (part) => part.offsetTop >= scroller.scrollTop && part.offsetTop + part.offsetHeight <= bottom();
+const watching = () => !leaving && !document.hidden && scroller.clientHeight > 0;
 const lastRead = () => Number(localStorage.getItem(key) ?? Infinity);
 const goTo = (part) => (scroller.scrollTop = part.offsetTop - (part.dataset.unread ? 40 : 8));
 const goToTheEnd = () => (scroller.scrollTop = scroller.scrollHeight);
@@ -23,23 +25,28 @@ function look() {
   if (!watching()) return;
   const seen = entries().findLast((entry) => entry.offsetTop + NEARLY / 4 < bottom());
   const reached = seen ? number(seen) : 0;
-  // What came before this page is unread until they have gone back for it, or passed it over.
-  const gap = resume && !resume.hidden && bottom() + NEARLY < scroller.scrollHeight;
-  if (lastRead() === Infinity || (reached > lastRead() && !gap)) localStorage.setItem(key, reached);
+  if (lastRead() === Infinity || reached > lastRead()) localStorage.setItem(key, reached);
   const [jump, owed] = ["#jump", ".owed .choices"].map((one) => document.querySelector(one));
-  const far = owed ? owed.offsetTop + 30 : scroller.scrollHeight - scroller.clientHeight;
-  if (jump) jump.hidden = far < bottom();
+  const far = owed ?? entries().at(-1);
+  if (live) jump.hidden = !far || far.offsetTop + 30 < bottom() || isAtTheEnd(2);
+}
+
+function markUnread(entry) {
+  delete document.querySelector("article[data-unread]")?.dataset.unread;
+  entry.dataset.unread = scroller.dataset.unread;
 }
 
 // Goes to the first thing that someone else has added since they last read, if there is one.
 function goToUnread() {
   const first = entries().find((entry) => number(entry) > lastRead() && !entry.matches(".mine"));
   if (!first) return false;
-  delete document.querySelector("article[data-unread]")?.dataset.unread;
-  first.dataset.unread = scroller.dataset.unread;
-  const longer = resume && first === entries()[0] && number(first) > lastRead() + 1;
-  if (longer) Object.assign(resume, { hidden: false, href: resume.href.replace(/\d*$/, lastRead()) });
-  goTo(longer ? resume : first);
+  const gap = document.getElementById("earlier") && first === entries()[0];
+  if (gap && number(first) > lastRead() + 1) {
+    leaving = true;
+    location.replace(`${home}${home.includes("?") ? "&" : "?"}after=${lastRead()}`);
+  }
+  markUnread(first);
+  goTo(first);
   return true;
 }
 
@@ -53,6 +60,7 @@ export function open() {
   const newest = Math.max(0, ...entries().map(number));
   if (live && lastRead() > newest) localStorage.setItem(key, newest);
   const next = asked.has("after") && entries().find((one) => number(one) > Number(asked.get("after")));
+  if (next && Number(asked.get("after")) === lastRead()) markUnread(next);
   if (next) goTo(next);
   else if (live && location.hash !== "#end") comeBack();
   else goToTheEnd();
@@ -77,7 +85,7 @@ export function following(change) {
   const log = document.getElementById("log");
   const parts = () => [...scroller.querySelectorAll("article, #now > section")];
   const known = new Set(parts().map((part) => part.id));
-  const atTheEnd = bottom() + NEARLY > scroller.scrollHeight;
+  const atTheEnd = isAtTheEnd(NEARLY);
   const caughtUp = bottom() + NEARLY > log.offsetTop + log.offsetHeight;
   const question = log.querySelector(".asking:last-child");
   const height = question && question.offsetTop - scroller.scrollTop;
@@ -85,13 +93,16 @@ export function following(change) {
   // The cards below the story can be taller than the screen, and must not hide what is new.
   const news = parts().filter((part) => !known.has(part.id));
   const told = news.find((part) => part.matches(caughtUp ? "article" : "article.mine"));
-  const answer = news.find((part) => part.matches(".reply.private"));
+  // A menu moves on to its next question in place.
+  const next = expecting && question && !question.isConnected && document.getElementById(question.id);
+  const grown = next && !next.querySelector("[aria-pressed]") && !isInSight(next) && next;
+  const answer = grown || news.find((part) => part.matches(".reply.private"));
   const theirs = answer || (expecting && news.length > 0);
   const first = answer || told || (theirs && news[0]);
   if (news.length) expecting = false;
   const answering = question?.isConnected && height > -NEARLY && height < scroller.clientHeight;
   if (answering && !theirs) scroller.scrollTop = question.offsetTop - height;
   else if (first) goTo(first);
-  else if (atTheEnd) goToTheEnd();
+  else if (atTheEnd && !next) goToTheEnd();
   look();
 }

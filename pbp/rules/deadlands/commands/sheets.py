@@ -5,6 +5,7 @@ from pbp.api import (
     Access,
     Arg,
     Call,
+    Character,
     Phrase,
     Refusal,
     Term,
@@ -35,7 +36,8 @@ from pbp.rules.deadlands.creation import (
     trained,
     undealt_sheet,
 )
-from pbp.rules.deadlands.sheet import knack, sheet_of, skill_term
+from pbp.rules.deadlands.setting import setting_of
+from pbp.rules.deadlands.sheet import current, knack, sheet_of, skill_term
 from pbp.rules.deadlands.skills import SKILLS, TRAITS
 from pbp.rules.deadlands.wording import _
 
@@ -96,7 +98,11 @@ def _read_model(text: str, call: Call) -> tuple[Term, str]:
         raise Refusal(_("First give each trait a card. The aptitudes come after that."))
     if sheet_of(character).points_spent >= sheet_of(character).points:
         raise Refusal(_("{name} has no aptitude points left. See /advance.", name=character.name))
-    question = _("I can spend them as one of these would. /character changes any level later.")
+    question = _(
+        "Points to spend: {points}. I can spend them as one of these would, and add its weapon "
+        "if there is none. /character changes any level later.",
+        points=sheet_of(character).points - sheet_of(character).points_spent,
+    )
     return choose(text, [of_term(term) for term in ARCHETYPES], question)
 
 
@@ -117,9 +123,13 @@ _IMPROVEMENT = Arg(_("SKILL [level|die]"), _read_improvement)
 def ready_made(call: Call) -> None:
     id = call[_ARCHETYPE].id
     character = join(call, tidy_name(call[_NAME]), archetype(id), outfit=False)
+    _equip(call, character, id)
+
+
+def _equip(call: Call, character: Character, archetype_id: str) -> None:
     known = (perk for _term, perk in call.draft.rules.catalogue(call.draft))
-    if gear := [perk for perk in known if perk.known in gear_of(id)]:
-        gain(call.draft, character, gear)
+    if gear := [perk for perk in known if perk.known in gear_of(archetype_id)]:
+        gain(call.draft, current(call.draft, character), gear)
 
 
 @command(
@@ -147,6 +157,8 @@ def deal(call: Call) -> None:
 def train(call: Call) -> None:
     character = call[OWN_FIRST]
     set_sheet(call.draft, character, trained(sheet_of(character), call[_MODEL].id))
+    if not any(map(character.has, setting_of(call.draft).weapons)):
+        _equip(call, character, call[_MODEL].id)
 
 
 @command(

@@ -37,6 +37,7 @@ from pbp.rules.deadlands.fight.plans import (
     MOST_DEEDS,
     Plan,
     ensure_possible,
+    is_crowded_out,
     next_position,
     open_turns,
     spread_target,
@@ -150,6 +151,8 @@ class Declare(Turn, frozen=True, tag="deadlands.declare/1"):
             character, plan = state.get(Character, id), self.plans[id]
             place = min(position, self.position(state, character))
             plans[id] = with_deed(state, character, plan, deed, place)
+            if id in self.tentative and is_crowded_out(state, character, plans[id]):
+                plans[id] = with_deed(state, character, plan, deed, place - 1)
         free = all(deed.free for deed in deeds.values())
         return replace(self._with(plans), tentative=self.tentative) if free else self._with(plans)
 

@@ -73,6 +73,12 @@ def next_position(state: State, character: Character, plan: Plan, *, tentative: 
     return len(plan) - int(bool(plan) and not plan[-1].free and (tentative or full))
 
 
+def is_crowded_out(state: State, character: Character, plan: Plan) -> bool:
+    """Whether a reload leaves no card for the last deed, which does not need the gun."""
+    reloads = len(plan) > 1 and plan[-2].verb in (Verb.RELOAD, Verb.SPEEDLOAD)
+    return reloads and not plan[-1].weapon and not schedule(state, character, plan)[-1][1]
+
+
 def with_deed(state: State, character: Character, plan: Plan, deed: Deed, position: int) -> Plan:
     """What takes no card comes first, since it lasts for the round."""
     if deed.free:

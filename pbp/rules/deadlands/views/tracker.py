@@ -169,7 +169,7 @@ def changed(fact: FightChanged, scene: Scene) -> Iterator[Post]:
         _("Now in it: {names}.", names=listed(fact.joined)) if fact.joined else None,
         _("Now out of it: {names}.", names=listed(fact.left)) if fact.left else None,
     )
-    yield Post(headline, details, sent=not fact.began)
+    yield Post(headline, details, sent=not fact.began, minor=True)
 
 
 @views.fact(FightEnded)
