@@ -10,9 +10,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from pbp.api import Asgi, Host, plain
-from pbp_adapters.web import demo, doors, table
+from pbp_adapters.web import demo, doors, invitations, table
 from pbp_adapters.web.guard import Guard, Refused, with_headers
-from pbp_adapters.web.visitor import Visitor
+from pbp_adapters.web.visitor import Visitor, wants_json
 from pbp_adapters.web.wording import _
 
 Handler = Callable[[Visitor], Awaitable[Response]]
@@ -38,8 +38,8 @@ ROUTES: Sequence[tuple[str, str, Handler]] = (
     ("POST", "/g/{game}/press", table.press),
     ("POST", "/g/{game}/noted", table.note),
     ("POST", "/g/{game}/dismiss", table.dismiss),
-    ("POST", "/g/{game}/invite", table.invite),
-    ("POST", "/g/{game}/uninvite", table.uninvite),
+    ("POST", "/g/{game}/invite", invitations.invite),
+    ("POST", "/g/{game}/uninvite", invitations.uninvite),
     ("GET", "/{path:path}", _missing),
 )
 
@@ -76,7 +76,7 @@ async def _handled(visitor: Visitor, handler: Handler) -> Response:
         refusal = Refused(400, _("That did not get through. Nothing is lost: try again."))
     except Refused as refused:
         refusal = refused
-    if table.wants_json(visitor.request.headers):
+    if wants_json(visitor.request.headers):
         return JSONResponse(
             {"text": plain(refusal.reason, visitor.language), "refused": True}, refusal.status
         )

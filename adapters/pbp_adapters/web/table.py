@@ -2,24 +2,23 @@
 
 import asyncio
 import json
-import re
 import secrets
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import quote
 
 from starlette.datastructures import UploadFile
-from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.responses import Response, StreamingResponse
 
-from pbp.api import Chat, File, Phrase, Pressed, Toast, plain, spaced
+from pbp.api import Chat, File, Pressed, Toast
 from pbp.api.provisional import View
 from pbp_adapters.web.alerts import NOTED, alerts_of
 from pbp_adapters.web.demo import is_demo
 from pbp_adapters.web.guard import Refused
 from pbp_adapters.web.pages import table_values
-from pbp_adapters.web.visitor import DEMO_SEAT, Visitor, page_of, redirect
+from pbp_adapters.web.visitor import Visitor, answered, number, page_of
 from pbp_adapters.web.wording import _
 
 _QUIET_SECONDS = 25
@@ -28,34 +27,25 @@ _SETTLING_SECONDS = 0.05
 _LONGEST_POST = 20_000
 _MOST_STREAMS = 12
 _NO_SEAT = _("You have no seat at that table. Ask its director for an invitation.")
-_NOT_DIRECTING = _("Only the director can invite.")
 _streams = Counter[str]()
 
 
-def _number(text: str) -> int | None:
-    return int(text) if re.fullmatch("[0-9]{1,9}", text) else None
-
-
-def _game(visitor: Visitor) -> int:
-    return _number(visitor.request.path_params["game"]) or 0
-
-
 async def _view(visitor: Visitor, before: int | None = None, after: int | None = None) -> View:
-    view = await visitor.host.lobby.view(visitor.sender, _game(visitor), before, after)
+    view = await visitor.host.lobby.view(visitor.sender, visitor.game, before, after)
     if view is None:
         raise Refused(404, _NO_SEAT)
     return view
 
 
 async def _seated(visitor: Visitor) -> Chat:
-    if not await visitor.host.lobby.is_seated(visitor.sender, _game(visitor)):
+    if not await visitor.host.lobby.is_seated(visitor.sender, visitor.game):
         raise Refused(404, _NO_SEAT)
-    return page_of(visitor.sender, _game(visitor))
+    return page_of(visitor.sender, visitor.game)
 
 
 async def show(visitor: Visitor) -> Response:
-    game, asked = _game(visitor), visitor.request.query_params
-    view = await _view(visitor, _number(asked.get("before", "")), _number(asked.get("after", "")))
+    game, asked = visitor.game, visitor.request.query_params
+    view = await _view(visitor, number(asked.get("before", "")), number(asked.get("after", "")))
     values: dict[str, Any] = table_values(view, game, visitor.host.site)
     return visitor.page("table.html", view.language, demo=await is_demo(visitor, game), **values)
 
@@ -113,7 +103,7 @@ async def say(visitor: Visitor) -> Response:
     elif text:
         await _ensure_still_asked(visitor)
         toast = await visitor.say(chat, text)
-    return _answered(visitor, toast)
+    return answered(visitor, toast)
 
 
 async def _ensure_still_asked(visitor: Visitor) -> None:
@@ -131,7 +121,7 @@ async def press(visitor: Visitor) -> Response:
         await _seated(visitor),
         f"{visitor.sender.id}:{visitor.typed('nonce')[:40] or secrets.token_hex(8)}",
     )
-    return _answered(
+    return answered(
         visitor,
         await visitor.host.receive(Pressed(key, chat, visitor.sender, visitor.typed("data")[:100])),
     )
@@ -139,26 +129,13 @@ async def press(visitor: Visitor) -> Response:
 
 async def note(visitor: Visitor) -> Response:
     visitor.cookies[NOTED] = alerts_of(await _view(visitor), visitor.host.site.chats).state
-    return _answered(visitor, Toast())
+    return answered(visitor, Toast())
 
 
 async def dismiss(visitor: Visitor) -> Response:
     chat = await _seated(visitor)
     await visitor.host.lobby.dismiss(visitor.sender, chat.game, visitor.typed("reply"))
-    return _answered(visitor, Toast())
-
-
-def _answered(visitor: Visitor, toast: Toast) -> Response:
-    """The page's script asks for JSON. Without it, the form is an ordinary one."""
-    if wants_json(visitor.request.headers):
-        return JSONResponse({"text": toast.text, "refused": toast.refused})
-    if toast.refused and toast.text:
-        raise Refused(409, toast.text)
-    return redirect(f"/g/{_game(visitor)}{DEMO_SEAT * visitor.in_demo_seat}#end")
-
-
-def wants_json(headers: Mapping[str, str]) -> bool:
-    return headers.get("accept") == "application/json"
+    return answered(visitor, Toast())
 
 
 async def download(visitor: Visitor) -> Response:
@@ -173,30 +150,3 @@ async def download(visitor: Visitor) -> Response:
         return Response(file.content, media_type="image/png")
     saved = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
     return Response(file.content, headers=saved, media_type="application/octet-stream")
-
-
-async def invite(visitor: Visitor) -> Response:
-    key = await visitor.host.lobby.invite(visitor.sender, _game(visitor))
-    if key is None:
-        raise Refused(403, _NOT_DIRECTING)
-    note: Phrase = _("Anyone who has it can take a seat, and read the story.")
-    if not visitor.host.site.exposed:
-        local = _(
-            "It works only on this machine, until its host sets PBP_HTTP_HOST or PBP_PUBLIC_URL."
-        )
-        note = spaced(note, local)
-    link = f"{visitor.host.site.url}/join/{key}"
-    return visitor.page(
-        "link.html",
-        title=_("Send your players this link"),
-        note=note,
-        link=link,
-        back=f"/g/{_game(visitor)}",
-    )
-
-
-async def uninvite(visitor: Visitor) -> Response:
-    if not await visitor.host.lobby.uninvite(visitor.sender, _game(visitor)):
-        raise Refused(403, _NOT_DIRECTING)
-    done = _("No invitation works now. Those who have a seat keep it.")
-    return _answered(visitor, Toast(plain(done, visitor.language)))

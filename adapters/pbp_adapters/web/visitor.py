@@ -2,13 +2,15 @@
 
 import dataclasses
 import hashlib
+import re
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from starlette.datastructures import FormData
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from pbp.api import Chat, Host, Said, Sender, Toast
 from pbp.api.provisional import Guest, supported
@@ -35,6 +37,11 @@ class Visitor:
     @property
     def in_demo_seat(self) -> bool:
         return self.request.query_params.get("seat") == "demo"
+
+    @property
+    def game(self) -> int:
+        """The one in the address. 0 is no game."""
+        return number(self.request.path_params["game"]) or 0
 
     @property
     def session(self) -> str:
@@ -106,3 +113,20 @@ def redirect(path: str) -> Response:
 
 def page_of(sender: Sender, game: int) -> Chat:
     return Chat(sender.id, private=True, game=game)
+
+
+def number(text: str) -> int | None:
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else None
+
+
+def answered(visitor: Visitor, toast: Toast) -> Response:
+    """The page's script asks for JSON. Without it, the form is an ordinary one."""
+    if wants_json(visitor.request.headers):
+        return JSONResponse({"text": toast.text, "refused": toast.refused})
+    if toast.refused and toast.text:
+        raise Refused(409, toast.text)
+    return redirect(f"/g/{visitor.game}{DEMO_SEAT * visitor.in_demo_seat}#end")
+
+
+def wants_json(headers: Mapping[str, str]) -> bool:
+    return headers.get("accept") == "application/json"
