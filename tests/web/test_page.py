@@ -140,6 +140,14 @@ def test_an_open_question_stays_below_what_others_post(marta, ana):
     assert marta.text().index("Jane waits.") < marta.text().index("Which skill?")
 
 
+def test_a_question_that_would_take_the_next_post_outlasts_a_page_of_story(marta, ana):
+    marta.say("/whisper Jane")
+    marta.wait_for("What should it say?")
+    for number in range(62):
+        ana.say(f"Post {number}.", headers={"Accept": "application/json"})
+    assert "What should it say?" in marta.text()
+
+
 def test_whom_the_table_waits_for_is_shown_only_while_it_does(marta, ana):
     bob = marta.invite("Bob")
     marta.say("/remind 1s")

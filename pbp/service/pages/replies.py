@@ -3,7 +3,7 @@
 A chat scrolls an answer away. Here it would sit in the story, so it goes once it has served.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -28,10 +28,10 @@ def shown(sitting: Sitting, member: int, page: Address, since: datetime | None) 
     db, rows = sitting.work.db, _own(sitting.work, page)
     if sitting.row.adapter == page.adapter:
         rows += page_messages.newest(db, page.adapter, sitting.row.table.chat, sitting.id, _TALK)
-    read = ((row, mail.unpack(row.body)) for row in rows)
-    kept = [(row, one) for row, one in read if not since or row.at >= since or _still_serves(one)]
     asked = _asked(sitting.work, sitting.seats[member].person.id, page)
-    open_now = [row for row, one in kept if one.wants_reply and one.text in asked][-1:]
+    read = ((row, mail.unpack(row.body)) for row in rows)
+    kept = [(row, one) for row, one in read if not since or row.at >= since or _serves(one, asked)]
+    open_now = [row for row, one in kept if one.wants_reply and _serves(one, asked)][-1:]
     for row, message in kept:
         if row in open_now:
             yield Shown(_id(row), "reply", _question(message), row.at, private=True, asking=True)
@@ -61,8 +61,7 @@ def tidy(work: Work, page: Address) -> None:
     reader = people.by_private_chat(work.db, page.lane)
     asked = _asked(work, reader.id, page) if reader else set()
     for row in _own(work, page):
-        message = mail.unpack(row.body)
-        if not (_still_serves(message) or (message.wants_reply and message.text in asked)):
+        if not _serves(mail.unpack(row.body), asked):
             _spend(work, page, row)
 
 
@@ -75,7 +74,10 @@ def _asked(work: Work, person: int, page: Address) -> set[str]:
     }
 
 
-def _still_serves(message: Message) -> bool:
+def _serves(message: Message, asked: Collection[str]) -> bool:
+    """An open question, a live card or a download is needed however old it is."""
+    if message.wants_reply:
+        return message.text in asked
     download = message.file is not None and not message.file.is_picture
     return download or _has(message, PromptTap)
 
