@@ -61,11 +61,7 @@ def record_told(
             if isinstance(button.action, Invoke)
         )
         entry = Entry(number, event.at, kind, runs, readers=readers, event=event.number)
-        short = translate(
-            spaced(post.icon, post.gist or post.headline),
-            language,
-            nameless=True,
-        )
+        short = translate(spaced(post.icon, post.gist or post.headline), language, nameless=True)
         gist = "".join(run.text for run in short)
         return replace(
             entry,

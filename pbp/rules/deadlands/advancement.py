@@ -67,9 +67,7 @@ def advance(draft: Draft, character: Character, skill: str, way: str) -> None:
             )
         )
     old, new = sheet_of(character), step.sheet
-    allowance = (
-        old.points_adjustment + (old.points - old.points_spent) - (new.points - new.points_spent)
-    )
+    allowance = old.points_adjustment + old.points_left - new.points_left
     update_sheet(
         draft, character, replace(new, bounty=bounty - step.cost, points_adjustment=allowance)
     )

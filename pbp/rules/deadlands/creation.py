@@ -49,7 +49,7 @@ def trained(sheet: Sheet, id: str) -> Sheet:
     for ceilings in (own, dict.fromkeys([*own, *_OF_USE_TO_ALL], HIGHEST_AT_FIRST)):
         for skill in [*ceilings] * HIGHEST_AT_FIRST:
             level = sheet.aptitudes.get(skill, 0)
-            if sheet.points_spent < sheet.points and level < ceilings[skill]:
+            if sheet.points_left > 0 and level < ceilings[skill]:
                 sheet = replace(sheet, aptitudes={**sheet.aptitudes, skill: level + 1})
     return sheet
 

@@ -83,6 +83,10 @@ class Sheet(Record, frozen=True, tag="deadlands.sheet/1"):
     def points_spent(self) -> int:
         return sum(max(level - FREE.get(id, 0), 0) for id, level in self.aptitudes.items())
 
+    @property
+    def points_left(self) -> int:
+        return self.points - self.points_spent
+
     def kin(self, id: str) -> dict[str, int]:
         """Their levels in this aptitude and in any of its concentrations."""
         return {k: n for k, n in self.aptitudes.items() if aptitude_of(k) == aptitude_of(id)}

@@ -42,6 +42,7 @@ from pbp.rules.deadlands.skills import SKILLS, TRAITS
 from pbp.rules.deadlands.wording import _
 
 _LONGEST_NAME = 200
+_ARCHETYPES = [of_term(term) for term in ARCHETYPES]
 _NAME = free_text(_("NAME"), _("What is the character's name?"), _LONGEST_NAME)
 _WAY = keyword(
     _("Which?"),
@@ -50,7 +51,7 @@ _WAY = keyword(
 
 
 def _read_archetype(text: str, call: Call) -> tuple[Term, str]:
-    return choose(text, [of_term(term) for term in ARCHETYPES], _("Which archetype?"))
+    return choose(text, _ARCHETYPES, _("Which archetype?"))
 
 
 def _read_improvement(text: str, call: Call) -> tuple[tuple[str, str], str]:
@@ -96,14 +97,14 @@ def _read_model(text: str, call: Call) -> tuple[Term, str]:
     ensure_plays(call, character := call[OWN_FIRST])
     if any(one.character == character.id for _prompt, one in asking(call.draft, Assign)):
         raise Refusal(_("First give each trait a card. The aptitudes come after that."))
-    if sheet_of(character).points_spent >= sheet_of(character).points:
+    if (left := sheet_of(character).points_left) <= 0:
         raise Refusal(_("{name} has no aptitude points left. See /advance.", name=character.name))
     question = _(
         "Points to spend: {points}. I can spend them as one of these would, and add its weapon "
         "if there is none. /character changes any level later.",
-        points=sheet_of(character).points - sheet_of(character).points_spent,
+        points=left,
     )
-    return choose(text, [of_term(term) for term in ARCHETYPES], question)
+    return choose(text, _ARCHETYPES, question)
 
 
 _MODEL = Arg(_("ARCHETYPE"), _read_model)

@@ -59,7 +59,7 @@ def word_sheet(state: State, character: Character) -> Phrase:
         _("Chips: {chips}", chips=word_chips(sheet.chips)),
         _("Bounty: {points}", points=sheet.bounty),
     )
-    left = sheet.points - sheet.points_spent
+    left = sheet.points_left
     unspent = _.plural(
         "{count} aptitude point is unspent. Use /train, or: /character {name} dodge 2 guts 3",
         "{count} aptitude points are unspent. Use /train, or: /character {name} dodge 2 guts 3",
